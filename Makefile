@@ -1,0 +1,70 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+WASM    := GOOS=js GOARCH=wasm
+NPX     := www/node_modules/.bin
+LINT    := .tools/bin/golangci-lint
+LDFLAGS := -s -w -X main.version=$(VERSION)
+
+sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*' ! -path 'www/src/gen/*')
+CORE     := $(call sources,core) go.mod go.sum
+ADAPTERS := $(call sources,wasm)
+SHAPES   := $(filter %/api.go,$(CORE) $(ADAPTERS))
+PROGRAMS := $(patsubst wasm/cmd/%,www/dist/%.wasm,$(wildcard wasm/cmd/*))
+DEMO     := $(patsubst www/demo/main.go,www/dist/demo/index.html,$(wildcard www/demo/main.go))
+SITE     := $(PROGRAMS) www/dist/spinneret.js $(DEMO)
+MODULES  := www/node_modules/.package-lock.json
+
+.PHONY: run build site test lint format clean
+.DELETE_ON_ERROR:
+
+run: build
+	bin/spinneret
+
+build: $(SITE) $(patsubst www/serve,bin/spinneret,$(wildcard www/serve))
+
+site: $(SITE)
+
+$(MODULES): www/package-lock.json
+	cd www && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+www/dist/%.wasm: $(CORE) $(ADAPTERS)
+	$(WASM) go build -trimpath -ldflags='-s -w' -o $@ ./wasm/cmd/$*
+	@touch $@
+
+www/src/gen/.made: $(SHAPES) www/typegen/main.go
+	rm -rf $(@D) && mkdir -p $(@D)
+	go run ./www/typegen $(@D) $(SHAPES)
+	@touch $@
+
+www/dist/spinneret.js: $(call sources,www/src www/static) www/src/gen/.made www/build.mjs $(MODULES)
+	cd www && node build.mjs "$$(go env GOROOT)/lib/wasm/wasm_exec.js"
+	$(NPX)/tsc -p www/tsconfig.types.json
+
+www/dist/demo/index.html: $(wildcard www/demo/*)
+	rm -rf $(@D)
+	go run ./www/demo $(@D)
+
+bin/spinneret: $(SITE) $(CORE) www/index.html $(wildcard www/*.go www/serve/*.go www/serve/*/*.go)
+	CGO_ENABLED=0 go build -trimpath -ldflags='$(LDFLAGS)' -o $@ ./www/serve
+	@touch $@
+
+$(LINT):
+	tests/install.sh linter
+
+lint: $(LINT) $(MODULES) www/src/gen/.made
+	$(LINT) run ./core/... ./www/... ./tests/...
+	$(WASM) $(LINT) run ./wasm/...
+	$(NPX)/biome ci --error-on-warnings .
+	$(NPX)/tsc -p www
+
+format: $(MODULES)
+	gofmt -w core wasm tests www/*/
+	$(NPX)/biome check --write .
+
+test: build lint
+	tests/install.sh browser
+	go test -race ./core/... ./www/...
+	go test ./tests/...
+
+clean:
+	rm -rf bin dist www/src/gen www/dist/*

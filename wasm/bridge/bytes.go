@@ -1,0 +1,54 @@
+//go:build js && wasm
+
+package bridge
+
+import (
+	"slices"
+
+	"github.com/hack-pad/safejs"
+)
+
+// Uint8Array copies parts, end to end, into a new JavaScript array.
+func Uint8Array(parts ...[]byte) Value {
+	size := 0
+	for _, p := range parts {
+		size += len(p)
+	}
+	array := Global("Uint8Array").New(size)
+	at := 0
+	for _, p := range parts {
+		into := array
+		if at > 0 {
+			into = array.Call("subarray", at)
+		}
+		if into.err != nil {
+			return into
+		}
+		if _, err := safejs.CopyBytesToJS(into.js, p); err != nil {
+			return Value{err: err}
+		}
+		at += len(p)
+	}
+	return array
+}
+
+// AppendTo copies the Uint8Array v onto the end of buf.
+func (v Value) AppendTo(buf []byte) ([]byte, error) {
+	if v.err != nil {
+		return buf, v.err
+	}
+	at, size := len(buf), v.Get("length").Int()
+	buf = slices.Grow(buf, size)[:at+size]
+	_, err := safejs.CopyBytesToGo(buf[at:], v.js)
+	return buf, err
+}
+
+// Take copies the Uint8Array v onto the end of buf and frees it.
+func (v Value) Take(buf []byte) ([]byte, error) {
+	defer v.Free()
+	return v.AppendTo(buf)
+}
+
+// Free releases the memory behind the Uint8Array v. Otherwise it would live
+// until Go next collects, and Go's collector does not see its size.
+func (v Value) Free() { v.Get("buffer").Call("transfer", 0) }

@@ -1,0 +1,2 @@
+// The public API.
+export * from "./api/loop.js";
