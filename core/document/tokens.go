@@ -1,0 +1,120 @@
+package document
+
+import (
+	"bytes"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// A tag is a start or end tag.
+type tag struct {
+	name       []byte // In lower case.
+	atom       atom.Atom
+	foreign    bool // An SVG or MathML element.
+	attributes []attribute
+}
+
+type attribute struct{ name, value []byte }
+
+func (t *tag) lookup(name string) (value []byte, ok bool) {
+	for i := range t.attributes {
+		if string(t.attributes[i].name) == name {
+			return t.attributes[i].value, true
+		}
+	}
+	return nil, false
+}
+
+func (t *tag) get(name string) []byte {
+	value, _ := t.lookup(name)
+	return value
+}
+
+func (t *tag) has(name string) bool {
+	_, ok := t.lookup(name)
+	return ok
+}
+
+// tokens drives the x/net/html tokenizer as a tree builder would, without
+// the cost of a tree, and keeps track of where in the source each token is.
+type tokens struct {
+	*html.Tokenizer
+	start, end int // The current token's place in the source.
+	tag        tag // The latest tag.
+	// inside is the script, style, title or other element whose content is
+	// being read and is not the page's text, or 0.
+	inside  atom.Atom
+	raw     bool // That content has no character references.
+	closed  bool // The latest start tag ends its element too.
+	xml     bool
+	foreign foreignContent
+	// origins has the source offset of each start tag to come, if the input is a skim.
+	origins []int32
+}
+
+func (t *tokens) reset(input []byte, xml bool) {
+	*t = tokens{Tokenizer: html.NewTokenizer(bytes.NewReader(input)), xml: xml, tag: tag{attributes: t.tag.attributes}}
+}
+
+// next reads a token. A self-closing tag is given as a start tag.
+func (t *tokens) next() html.TokenType {
+	t.AllowCDATA(t.xml || t.foreign.active())
+	kind := t.Next()
+	t.start = t.end
+	t.end += len(t.Raw())
+	switch kind {
+	case html.StartTagToken, html.SelfClosingTagToken:
+		t.startTag(kind == html.SelfClosingTagToken)
+		return html.StartTagToken
+	case html.EndTagToken:
+		t.readName()
+		t.foreign.end(t.tag.name, t.tag.atom)
+		t.inside, t.raw = 0, false
+	}
+	return kind
+}
+
+func (t *tokens) readName() (hasAttributes bool) {
+	t.tag.name, hasAttributes = t.TagName()
+	t.tag.atom = atom.Lookup(t.tag.name)
+	return hasAttributes
+}
+
+func (t *tokens) startTag(selfClosing bool) {
+	if len(t.origins) > 0 {
+		origin := int(t.origins[0])
+		t.start, t.end, t.origins = origin, origin+t.end-t.start, t.origins[1:]
+	}
+	t.tag.attributes = t.tag.attributes[:0]
+	for more := t.readName(); more; {
+		var a attribute
+		a.name, a.value, more = t.TagAttr()
+		t.tag.attributes = append(t.tag.attributes, a)
+	}
+	name := t.tag.atom
+	t.tag.foreign = t.foreign.start(t.tag.name, name, selfClosing)
+	t.closed = selfClosing && (t.tag.foreign || t.xml)
+	t.inside, t.raw = 0, false
+	switch {
+	case t.closed || !hasRawText(name):
+		t.NextIsNotRawText()
+	case t.tag.foreign || t.xml:
+		t.NextIsNotRawText()
+		if !t.tag.foreign || name == atom.Script || name == atom.Style {
+			t.inside = name
+		}
+	default:
+		t.inside, t.raw = name, name != atom.Title && name != atom.Textarea
+	}
+}
+
+// hasRawText reports whether an HTML element's content is not markup. No script
+// runs here, so noscript is not among them.
+func hasRawText(name atom.Atom) bool {
+	switch name {
+	case atom.Script, atom.Style, atom.Title, atom.Textarea, atom.Iframe, atom.Noembed, atom.Noframes, atom.Xmp, atom.Plaintext:
+		return true
+	}
+	return false
+}
