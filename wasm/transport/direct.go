@@ -61,10 +61,10 @@ func (d *direct) fetch(ctx context.Context, req *fetch.Request) (*fetch.Response
 			return nil, &fetch.Failure{Fault: fetch.Opaque, Detail: "a redirect led to a bad URL: " + err.Error()}
 		}
 		// The browser has been there already, but what it found need not be kept.
-		if refusal := address.CheckHost(weburl.Hostname(landed), req.Private); refusal != nil {
+		if refusal := address.CheckHost(weburl.Hostname(landed.Href), req.Private); refusal != nil {
 			return nil, refusal
 		}
-		res.Landed = landed
+		res.Landed = landed.Href
 	}
 	if e.ended {
 		return res, nil

@@ -89,7 +89,8 @@ func headerOf(res *http.Response) fetch.Header {
 
 // A session is all that one crawl's requests share.
 type session struct {
-	jar jar
+	jar  jar
+	pins *pins
 	// The two pools keep a connection that was opened with leave to be private
 	// from serving a request that has none.
 	public, private *http.Transport
@@ -106,6 +107,7 @@ func (c *Client) session(name string) *session {
 	pins := &pins{}
 	s := &session{
 		jar:     newJar(),
+		pins:    pins,
 		public:  newTransport(&dialer{config: c.config, pins: pins}),
 		private: newTransport(&dialer{config: c.config, pins: pins, leave: true}),
 		expiry: time.AfterFunc(sessionLife, func() {
