@@ -1,0 +1,70 @@
+package spider
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"spinneret/core/crawl"
+	"spinneret/core/fetch"
+	"spinneret/core/weburl"
+)
+
+// witnesses remembers, for each host, a request that it has answered. When a URL
+// fails, asking its witness again tells a dead link from a dead network.
+type witnesses struct {
+	mu     sync.Mutex
+	byHost map[string]*witness
+	first  *witness
+}
+
+type witness struct {
+	request fetch.Request
+	heard   time.Time // When the host last answered.
+}
+
+func (w *witnesses) add(request fetch.Request) *witness {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	host := weburl.Host(request.URL)
+	if w.byHost[host] == nil {
+		if w.byHost == nil {
+			w.byHost = map[string]*witness{}
+		}
+		w.byHost[host] = &witness{request: fetch.Request{URL: request.URL, Head: true, Header: request.Header, Private: request.Private}}
+		w.first = cmp.Or(w.first, w.byHost[host])
+	}
+	return w.byHost[host]
+}
+
+func (w *witnesses) heard(request fetch.Request, now time.Time) {
+	witness := w.add(request)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	witness.heard = now
+}
+
+// choose returns the request to repeat after a failure of url, if there is need.
+func (w *witnesses) choose(url string, external bool, now time.Time) (fetch.Request, bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if own := w.byHost[weburl.Host(url)]; own != nil && !external {
+		return own.request, true
+	}
+	// Somebody else's host may well be dead. What matters is whether ours still answers.
+	if w.first == nil || now.Sub(w.first.heard) < 100*time.Millisecond {
+		return fetch.Request{}, false
+	}
+	return w.first.request, true
+}
+
+// checkForOutage pauses the crawl if a host that was answering no longer does.
+func (j *job) checkForOutage(ctx context.Context) {
+	r := j.run
+	if request, ok := r.witnesses.choose(j.URL(), j.check, r.Clock.Now()); ok {
+		if _, failure := r.ask(ctx, request); failure != nil && isNetwork(failure) {
+			r.halt(crawl.HostDown, weburl.Host(request.URL))
+		}
+	}
+}
