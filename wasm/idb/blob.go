@@ -1,0 +1,70 @@
+//go:build js && wasm
+
+package idb
+
+import (
+	"context"
+
+	"spinneret/core/fetch"
+	"spinneret/wasm/bridge"
+)
+
+// A spool keeps a large body in Blobs, which the browser may move to disk.
+type spool struct {
+	blobs []any
+	tail  []byte // Not yet in a Blob. Each costs a message to the browser, so small writes are gathered.
+}
+
+// NewSpool implements store.Store.
+func (*Store) NewSpool() fetch.Spool { return new(spool) }
+
+func (s *spool) Write(p []byte) error {
+	if s.tail = append(s.tail, p...); len(s.tail) < 1<<20 {
+		return nil
+	}
+	blob := newBlob(s.tail)
+	s.blobs, s.tail = append(s.blobs, blob), nil
+	return blob.Err()
+}
+
+func (s *spool) blob() bridge.Value {
+	return bridge.Global("Blob").New(append(s.blobs[:len(s.blobs):len(s.blobs)], newBlob(s.tail)))
+}
+
+func (s *spool) ReadAll(ctx context.Context) ([]byte, error) { return readBlob(ctx, s.blob()) }
+
+func newBlob(parts ...[]byte) bridge.Value {
+	array := bridge.Uint8Array(parts...)
+	defer array.Free()
+	return bridge.Global("Blob").New([]any{array})
+}
+
+func readBlob(ctx context.Context, blob bridge.Value) ([]byte, error) {
+	return bridge.Global("Uint8Array").New(blob.Call("arrayBuffer").Await(ctx)).Take(nil)
+}
+
+// pack joins bodies into one Blob, which IndexedDB stores several times faster
+// than it does the same bytes as separate values. No bytes give no Blob.
+func pack(ctx context.Context, bodies []fetch.Body) (segment bridge.Value, _ error) {
+	var blobs []any
+	var run [][]byte
+	endRun := func() {
+		if len(run) > 0 {
+			blobs, run = append(blobs, newBlob(run...)), nil
+		}
+	}
+	for _, body := range bodies {
+		if spooled, ok := body.Spool.(*spool); ok {
+			endRun()
+			blobs = append(blobs, spooled.blob())
+		} else if data, err := body.ReadAll(ctx); err != nil {
+			return segment, err
+		} else if len(data) > 0 {
+			run = append(run, data)
+		}
+	}
+	if endRun(); len(blobs) > 0 {
+		segment = bridge.Global("Blob").New(blobs)
+	}
+	return segment, segment.Err()
+}

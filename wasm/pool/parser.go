@@ -1,0 +1,72 @@
+//go:build js && wasm
+
+package pool
+
+import (
+	"context"
+	"errors"
+
+	"spinneret/core/document"
+	"spinneret/core/wire"
+	"spinneret/wasm/bridge"
+)
+
+// Serve makes this worker a parser, for ever.
+func Serve() {
+	reader := document.NewReader()
+	var out wire.Writer
+	bridge.Serve(map[string]bridge.Handler{"parse": func(_ context.Context, _ string, data []byte) (any, error) {
+		in := wire.NewReader(data)
+		for out.Buf = out.Buf[:0]; in.More(); {
+			result, err := reader.Read(decodeInput(in))
+			if out.Bool(err == nil); err == nil {
+				result.Encode(&out)
+			} else {
+				out.Text(err.Error())
+			}
+		}
+		return out.Buf, in.Err()
+	}})
+}
+
+// encodeInputs returns a batch in pieces, so that bodies are copied only once, into JavaScript.
+func encodeInputs(batch []*task) (pieces [][]byte) {
+	for _, t := range batch {
+		var head wire.Writer
+		head.Text(t.input.URL)
+		head.Text(t.input.ContentType)
+		head.Int(len(t.input.Fields))
+		for name, selector := range t.input.Fields {
+			head.Text(name)
+			head.Text(selector)
+		}
+		head.Int(len(t.input.Body))
+		pieces = append(pieces, head.Buf, t.input.Body)
+	}
+	return pieces
+}
+
+func decodeInput(r *wire.Reader) document.Input {
+	in := document.Input{URL: r.Text(), ContentType: r.Text()}
+	if n := r.Count(); n > 0 {
+		in.Fields = make(map[string]string, n)
+		for range n {
+			name := r.Text()
+			in.Fields[name] = r.Text()
+		}
+	}
+	in.Body = r.Bytes()
+	return in
+}
+
+func decodeResults(data []byte, batch []*task) error {
+	r := wire.NewReader(data)
+	for _, t := range batch {
+		if t.err = nil; r.Bool() {
+			t.result = document.DecodeResult(r)
+		} else {
+			t.err = errors.New(r.Text())
+		}
+	}
+	return r.Err()
+}
