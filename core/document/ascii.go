@@ -1,7 +1,8 @@
 package document
 
 import (
-	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 )
 
@@ -53,7 +54,29 @@ func indexFold(s []byte, word string) int {
 	return -1
 }
 
-func countLines(s []byte) int { return bytes.Count(s, []byte("\n")) }
+// countLines counts newlines eight bytes at a time. In wasm, bytes.Count takes them one by one.
+func countLines(s []byte) (n int) {
+	for ; len(s) >= 32; s = s[32:] {
+		b := (*[32]byte)(s)
+		n += bits.OnesCount64(newlines(b[0:]) | newlines(b[8:])>>1 | newlines(b[16:])>>2 | newlines(b[24:])>>3)
+	}
+	for ; len(s) >= 8; s = s[8:] {
+		n += bits.OnesCount64(newlines(s))
+	}
+	for _, c := range s {
+		if c == '\n' {
+			n++
+		}
+	}
+	return n
+}
+
+// newlines sets the top bit of each of the first eight bytes that is a newline.
+func newlines(s []byte) uint64 {
+	const each, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	x := binary.LittleEndian.Uint64(s) ^ '\n'*each
+	return ^(x&low + low | x | low)
+}
 
 // appendWords adds text to line with its white space collapsed, and stops once
 // the line is surely over limit. The result is the same however the text is cut up.

@@ -1,6 +1,10 @@
 package document
 
-import "bytes"
+import (
+	"bytes"
+
+	"golang.org/x/net/html/atom"
+)
 
 // The tokenizer gives a tag's attributes but not where they are. The functions
 // here find that out, by the same rules, for code that cuts or edits the source.
@@ -68,4 +72,61 @@ func lexAttributes(found []rawAttribute, s []byte, i int) (attributes []rawAttri
 		found = append(found, a)
 	}
 	return found, -1
+}
+
+// endsItself reports whether the tag at the end of s, with these attributes, is self-closing.
+func endsItself(s []byte, attributes []rawAttribute) bool {
+	slash := len(s) - len("/>")
+	return s[slash] == '/' && (len(attributes) == 0 || attributes[len(attributes)-1].value.end <= slash)
+}
+
+// commentLength measures the comment, doctype or CDATA section that s starts with.
+func commentLength(s []byte, allowCDATA bool) int {
+	const open = len("<!--")
+	isComment := bytes.HasPrefix(s, []byte("<!--"))
+	isCDATA := allowCDATA && bytes.HasPrefix(s, []byte("<![CDATA["))
+	for end := 0; ; end++ {
+		i := bytes.IndexByte(s[end:], '>')
+		if i < 0 {
+			return len(s)
+		}
+		end += i
+		switch {
+		case isComment:
+			if body := s[open:end]; len(body) == 0 || string(body) == "-" ||
+				bytes.HasSuffix(body, []byte("--")) || bytes.HasSuffix(body, []byte("--!")) {
+				return end + 1
+			}
+		case !isCDATA, bytes.HasSuffix(s[:end], []byte("]]")):
+			return end + 1
+		}
+	}
+}
+
+// rawTextLength measures the text before the end tag of the named element.
+func rawTextLength(s []byte, name string) int {
+	for end := 0; ; end++ {
+		i := bytes.IndexByte(s[end:], '<')
+		if i < 0 {
+			return len(s)
+		}
+		end += i
+		after := end + len("</") + len(name)
+		if after < len(s) && s[end+1] == '/' && hasPrefixFold(s[end+2:], name) && delimiters[s[after]]&endsTagName != 0 {
+			return end
+		}
+	}
+}
+
+// lookupAtom is atom.Lookup, without the hashing for the commonest names.
+func lookupAtom(name []byte) atom.Atom {
+	switch string(name) {
+	case "a":
+		return atom.A
+	case "span":
+		return atom.Span
+	case "code":
+		return atom.Code
+	}
+	return atom.Lookup(name)
 }

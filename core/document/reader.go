@@ -17,6 +17,7 @@ import (
 // A Reader reads one document after another, reusing its buffers. It is not
 // safe for concurrent use.
 type Reader struct {
+	skimmer  skimmer
 	page     page
 	resolver weburl.Resolver
 	outline  outlineWriter
@@ -81,7 +82,13 @@ func (r *Reader) scan(in Input, kind Kind) (text []byte, queries encoding.Encodi
 		r.page.readCSS(text)
 		return text, nil // A stylesheet's URLs are always in UTF-8.
 	}
-	r.page.tokens.reset(text, isXHTML(in.ContentType))
+	if xml := isXHTML(in.ContentType); xml || r.readsEverything {
+		r.page.tokens.reset(text, xml)
+	} else {
+		skimmed, origins := r.skimmer.skim(text)
+		r.page.tokens.reset(skimmed, false)
+		r.page.tokens.origins = origins
+	}
 	r.page.readHTML()
 	return text, queries
 }

@@ -65,7 +65,7 @@ func (t *tokens) next() html.TokenType {
 	t.end += len(t.Raw())
 	switch kind {
 	case html.StartTagToken, html.SelfClosingTagToken:
-		t.startTag(kind == html.SelfClosingTagToken)
+		t.startTag(kind == html.SelfClosingTagToken && t.endsItself())
 		return html.StartTagToken
 	case html.EndTagToken:
 		t.readName()
@@ -75,9 +75,16 @@ func (t *tokens) next() html.TokenType {
 	return kind
 }
 
+// endsItself checks the tokenizer, which takes the slash in <g a=1 a=x/> for the tag's own.
+func (t *tokens) endsItself() bool {
+	raw := t.Raw()
+	attributes, _ := lexAttributes(make([]rawAttribute, 0, 8), raw, nameEnd(raw, 1))
+	return endsItself(raw, attributes)
+}
+
 func (t *tokens) readName() (hasAttributes bool) {
 	t.tag.name, hasAttributes = t.TagName()
-	t.tag.atom = atom.Lookup(t.tag.name)
+	t.tag.atom = lookupAtom(t.tag.name)
 	return hasAttributes
 }
 

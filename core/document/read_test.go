@@ -1,0 +1,3 @@
+package document
+
+const pageURL = "http://site.test/dir/page.html"
