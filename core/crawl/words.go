@@ -2,7 +2,7 @@ package crawl
 
 import "strings"
 
-const relayAdvice = "Run `make run` (or `spinneret`) and crawl from the page that it serves, through its relay."
+const relayAdvice = "Run “make run” (or the “spinneret” command) and crawl from the page that it serves, through its relay."
 
 // sentences holds the words for each cause. {} stands for the detail.
 var sentences = map[Cause]string{

@@ -41,12 +41,13 @@ func main() {
 	}, func(commit engine.Commit) { bridge.Emit("commit", commit) })
 
 	bridge.Serve(map[string]bridge.Handler{
-		"run":      bridge.Method(e.Run),
-		"pause":    bridge.Method(e.Pause),
-		"cancel":   bridge.Method(e.Cancel),
-		"describe": bridge.Method(e.Describe),
-		"list":     bridge.Method(func(ctx context.Context, _ none) ([]crawl.Summary, error) { return e.List(ctx) }),
-		"remove":   bridge.Method(func(ctx context.Context, id string) (none, error) { return none{}, e.Remove(ctx, id) }),
+		"run":       bridge.Method(e.Run),
+		"pause":     bridge.Method(e.Pause),
+		"cancel":    bridge.Method(e.Cancel),
+		"describe":  bridge.Method(e.Describe),
+		"shareable": bridge.Method(engine.Shareable),
+		"list":      bridge.Method(func(ctx context.Context, _ none) ([]crawl.Summary, error) { return e.List(ctx) }),
+		"remove":    bridge.Method(func(ctx context.Context, id string) (none, error) { return none{}, e.Remove(ctx, id) }),
 		"consumed": bridge.Method(func(_ context.Context, receipt int) (none, error) {
 			e.Consumed(receipt)
 			return none{}, nil
