@@ -1,4 +1,5 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX  ?= /usr/local
 WASM    := GOOS=js GOARCH=wasm
 NPX     := www/node_modules/.bin
 LINT    := .tools/bin/golangci-lint
@@ -13,7 +14,7 @@ DEMO     := $(patsubst www/demo/main.go,www/dist/demo/index.html,$(wildcard www/
 SITE     := $(PROGRAMS) www/dist/spinneret.js $(DEMO)
 MODULES  := www/node_modules/.package-lock.json
 
-.PHONY: run build site test lint format clean
+.PHONY: run build site install dist test lint format clean
 .DELETE_ON_ERROR:
 
 run: build
@@ -22,6 +23,16 @@ run: build
 build: $(SITE) $(patsubst www/serve,bin/spinneret,$(wildcard www/serve))
 
 site: $(SITE)
+
+# Not every shell expands the tilde in PREFIX=~/.local.
+install: INSTALL_TO = $(patsubst ~/%,$(HOME)/%,$(PREFIX))/bin
+install: build
+	install -d "$(DESTDIR)$(INSTALL_TO)"
+	install -m 755 bin/spinneret "$(DESTDIR)$(INSTALL_TO)/spinneret"
+
+dist: site
+	rm -rf dist
+	go run ./tests/dist $(VERSION)
 
 $(MODULES): www/package-lock.json
 	cd www && npm ci --ignore-scripts --no-audit --no-fund
