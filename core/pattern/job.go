@@ -5,7 +5,8 @@ package pattern
 import "context"
 
 // A Job is one URL to visit. Its steps are called once each, in order, from any
-// goroutine. Once ctx has ended they return at once and find nothing.
+// goroutine. Once ctx has ended they return at once and find nothing. After a
+// panic, Parse may be called again, and Fetch after another WhenPolite.
 type Job interface {
 	URL() string
 	// WhenPolite calls start, which must not block, as soon as the URL's host may

@@ -1,10 +1,11 @@
 package pattern
 
 import (
+	"cmp"
 	"context"
 	"sync"
-	"sync/atomic"
 
+	"spinneret/core/flow"
 	"spinneret/core/taskqueue"
 )
 
@@ -13,16 +14,14 @@ func Queue(ctx context.Context, start []Job, n int) error {
 	var (
 		downloads *taskqueue.Queue[Job]
 		digests   sync.WaitGroup
-		left      atomic.Int64
 	)
-	busy, finish := context.WithCancel(ctx)
-	defer finish()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	finished, finish := flow.NewFuture[any]()
+	unfinished := newTally(func() { finish(nil, nil) })
 
-	// replace swaps one finished job for the jobs that it led to.
-	replace := func(jobs []Job) {
-		if left.Add(int64(len(jobs))-1) == 0 {
-			finish()
-		}
+	push := func(jobs []Job) {
+		unfinished.replace(len(jobs))
 		for _, job := range jobs {
 			job.WhenPolite(func() { downloads.Push(job) })
 		}
@@ -31,17 +30,16 @@ func Queue(ctx context.Context, start []Job, n int) error {
 		// The slot is for the download alone. The rest happens outside it,
 		// and nobody waits for the children.
 		defer digests.Go(func() {
+			defer stopOnPanic(stop)
 			job.Parse(ctx)
-			replace(job.Record(ctx))
+			push(job.Record(ctx))
 		})
 		job.Fetch(ctx)
 		return nil
 	})
 
-	left.Store(1)
-	replace(start)
-	<-busy.Done()
+	push(start)
+	_, stopped := finished.Await(ctx)
 	defer digests.Wait()
-	defer downloads.Cancel()
-	return downloads.Wait(context.WithoutCancel(ctx))
+	return cmp.Or(downloads.Wait(context.WithoutCancel(ctx)), stopped)
 }
