@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -43,6 +44,7 @@ func main() {
 	case *showVersion:
 		fmt.Println("spinneret", version)
 	default:
+		debug.SetGCPercent(400) // The live heap is a few megabytes, and every relayed byte passes through it.
 		fmt.Fprintln(os.Stderr, "spinneret:", serve(www.Site, *addr, *open, os.Stdout))
 		os.Exit(1)
 	}

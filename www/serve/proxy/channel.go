@@ -27,6 +27,7 @@ type channel struct {
 	close    context.CancelFunc
 	expiry   *time.Timer
 	outbox   chan []byte // Parcels of whole frames.
+	buffers  sync.Pool   // Of *copyBuffer.
 
 	mu      sync.Mutex
 	batches int
@@ -67,7 +68,7 @@ func (c *channel) accept(m *relay.Message) {
 		go func() {
 			defer cancel()
 			r := &reply{ctx: ctx, id: call.ID, outbox: c.outbox}
-			r.run(c.upstream, call.Request)
+			r.run(c.upstream, &c.buffers, call.Request)
 			c.mu.Lock()
 			delete(c.calls, call.ID)
 			c.mu.Unlock()

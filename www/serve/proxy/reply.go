@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"spinneret/core/fetch"
 	"spinneret/core/relay"
@@ -14,6 +15,8 @@ import (
 // about this size. Most pages are one parcel, from Head to End.
 const parcelSize = 64 << 10
 
+type copyBuffer [parcelSize / 2]byte
+
 // A reply turns one response into frames.
 type reply struct {
 	ctx    context.Context
@@ -23,7 +26,7 @@ type reply struct {
 }
 
 // run leaves the last parcel for the caller to flush.
-func (r *reply) run(client *upstream.Client, req *fetch.Request) {
+func (r *reply) run(client *upstream.Client, buffers *sync.Pool, req *fetch.Request) {
 	answer, failure := client.Do(r.ctx, req)
 	if failure != nil {
 		r.fail(failure)
@@ -39,12 +42,13 @@ func (r *reply) run(client *upstream.Client, req *fetch.Request) {
 		r.fail(&fetch.Failure{Fault: fetch.Garbled, Detail: "the headers are too large"})
 		return
 	}
-	bufferSize := parcelSize / 2
-	if size > 0 {
-		bufferSize = min(size, bufferSize)
-		r.parcel = slices.Grow(r.parcel, min(size, parcelSize)+64)
+	r.parcel = slices.Grow(r.parcel, min(size, parcelSize)+64)
+	buffer, ok := buffers.Get().(*copyBuffer)
+	if !ok {
+		buffer = new(copyBuffer)
 	}
-	oversize, err := req.CopyBody(r, answer.Body, length, make([]byte, bufferSize))
+	defer buffers.Put(buffer)
+	oversize, err := req.CopyBody(r, answer.Body, length, buffer[:])
 	if failure, ok := errors.AsType[*fetch.Failure](err); ok {
 		r.fail(failure)
 	} else if err == nil { // Any other error means that the call was cancelled.
