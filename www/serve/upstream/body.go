@@ -60,8 +60,8 @@ func (b *body) Read(p []byte) (n int, err error) {
 		return n, nil
 	case b.raw.err != nil:
 		return n, failureOf(b.raw.err)
-	case err == io.EOF:
-		return n, err
+	case errors.Is(err, io.EOF):
+		return n, io.EOF
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return n, &fetch.Failure{Fault: fetch.Cut, Detail: "the compressed body ends too soon"}
 	}
@@ -130,7 +130,7 @@ type paddedGzip struct {
 func (g paddedGzip) Read(p []byte) (int, error) {
 	g.member.Multistream(false)
 	n, err := g.member.Read(p)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		if magic, _ := g.source.Peek(2); string(magic) == "\x1f\x8b" {
 			err = g.member.Reset(g.source)
 		}

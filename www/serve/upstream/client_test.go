@@ -15,6 +15,8 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -234,6 +236,9 @@ func TestCookies(t *testing.T) {
 		{"a", "www.two.co.uk", "", "", "", false},
 		{"a", "www.one.co.uk", "", "id=; Max-Age=0", "id=1", true},
 		{"a", "www.one.co.uk", "", "id=; Max-Age=0", "", false},
+		{"c", "www.one.co.uk", "", `j={"거미": "1+1%"}; Path=/`, "", true},
+		{"c", "www.one.co.uk", "", `q="a b"`, `j={"거미": "1+1%"}`, true},
+		{"c", "www.one.co.uk", "", `q="a b"`, `j={"거미": "1+1%"}; q="a b"`, false},
 	} {
 		got := do(t, client, fetch.Request{
 			Session: step.session, URL: named(server, step.host), Private: true,
@@ -243,4 +248,18 @@ func TestCookies(t *testing.T) {
 			t.Errorf("step %d: sent %q, and got %+v", i, got.body, got.Answer)
 		}
 	}
+}
+
+func TestOnlyAnIdleSessionExpires(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client := NewClient(Config{})
+		used, idle := client.session("used"), client.session("idle")
+		for range 2 {
+			time.Sleep(sessionLife - time.Minute)
+			client.session("used")
+		}
+		if client.session("used") != used || client.session("idle") == idle {
+			t.Error("the wrong session was kept")
+		}
+	})
 }

@@ -3,6 +3,7 @@ package upstream
 import (
 	"net/http"
 	"net/http/cookiejar"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -10,9 +11,9 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// Browsers keep about this many for a site. One that names a new cookie on each
+// Browsers have much the same limits. A site that names a new cookie on each
 // page would otherwise end up refusing the header.
-const maxCookies = 150
+const maxCookies, maxCookieSize = 150, 4096
 
 // A jar holds one session's cookies. They never leave the relay.
 type jar struct{ cookies *cookiejar.Jar }
@@ -42,7 +43,7 @@ func (j jar) addTo(req *http.Request) {
 // takeFrom stores res's cookies, and reports whether they differ from req's. It
 // does not compare with the jar, which a concurrent answer may have just changed.
 func (j jar) takeFrom(req *http.Request, res *http.Response) (changed bool) {
-	cookies := res.Cookies()
+	cookies := parseCookies(res.Header["Set-Cookie"])
 	if len(cookies) == 0 {
 		return false
 	}
@@ -67,9 +68,21 @@ func cookiePairs(req *http.Request) (pairs []string) {
 	return pairs
 }
 
-func pairOf(c *http.Cookie) string {
-	if c.Quoted {
-		return c.Name + `="` + c.Value + `"`
+// parseCookies escapes each value for its stay in the jar, and pairOf restores
+// it. net/http would drop values that browsers keep, such as JSON or Korean text.
+func parseCookies(lines []string) (cookies []*http.Cookie) {
+	for _, line := range lines {
+		pair, attributes, _ := strings.Cut(line, ";")
+		name, value, ok := strings.Cut(pair, "=")
+		cookie, err := http.ParseSetCookie(name + "=" + url.QueryEscape(strings.TrimSpace(value)) + ";" + attributes)
+		if ok && err == nil && len(pair) <= maxCookieSize {
+			cookies = append(cookies, cookie)
+		}
 	}
-	return c.Name + "=" + c.Value
+	return cookies
+}
+
+func pairOf(c *http.Cookie) string {
+	value, _ := url.QueryUnescape(c.Value) // parseCookies escaped it.
+	return c.Name + "=" + value
 }
