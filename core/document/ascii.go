@@ -81,7 +81,12 @@ func newlines(s []byte) uint64 {
 // appendWords adds text to line with its white space collapsed, and stops once
 // the line is surely over limit. The result is the same however the text is cut up.
 func appendWords(line, text []byte, limit int) []byte {
-	for _, c := range text {
+	word := 0 // Most link texts are one word, and copying is quicker than appending by the byte.
+	for most := min(len(text), limit+2-len(line)); word < most && text[word] > ' '; {
+		word++
+	}
+	line = append(line, text[:word]...)
+	for _, c := range text[word:] {
 		switch {
 		case len(line) > limit+1:
 			return line

@@ -77,6 +77,9 @@ func (p *page) readHTML() {
 			return
 		case html.StartTagToken:
 			p.startTag(&t.tag)
+			if p.link.open && p.templates == 0 {
+				p.link.text = appendWords(p.link.text, t.noted, maxText)
+			}
 		case html.EndTagToken:
 			p.boundary(t.tag.atom)
 			if t.tag.atom == atom.Template && p.templates > 0 {
@@ -138,7 +141,9 @@ func (p *page) attribute(t *tag, a *attribute) {
 	case syntax == styles || len(p.references) == first:
 	case t.atom == atom.A:
 		p.link.open, p.link.reference, p.link.text = true, first, p.link.text[:0]
-		p.link.label = appendWords(p.link.label[:0], t.get("aria-label"), maxText)
+		if p.link.label = p.link.label[:0]; len(t.attributes) > 1 {
+			p.link.label = appendWords(p.link.label, t.get("aria-label"), maxText)
+		}
 	case t.has("alt"):
 		alt := p.keep(endWords(appendWords(nil, t.get("alt"), maxText), maxText))
 		for i := first; i < len(p.references); i++ {

@@ -85,9 +85,9 @@ func (r *Reader) scan(in Input, kind Kind) (text []byte, queries encoding.Encodi
 	if xml := isXHTML(in.ContentType); xml || r.readsEverything {
 		r.page.tokens.reset(text, xml)
 	} else {
-		skimmed, origins := r.skimmer.skim(text)
-		r.page.tokens.reset(skimmed, false)
-		r.page.tokens.origins = origins
+		r.skimmer.skim(text)
+		r.page.tokens.reset(r.skimmer.out, false)
+		r.page.tokens.notes, r.page.tokens.texts = r.skimmer.notes, r.skimmer.texts
 	}
 	r.page.readHTML()
 	return text, queries

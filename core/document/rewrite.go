@@ -26,7 +26,7 @@ func Rewrite(in Input, replace func(url weburl.URL, link Link) (string, bool)) [
 	if kind == Other {
 		return in.Body
 	}
-	w := &rewriter{}
+	w := &rewriter{xml: isXHTML(in.ContentType)}
 	r := &Reader{readsEverything: true, page: page{observer: w}}
 	text, queries := r.scan(in, kind)
 	w.source = text
@@ -44,20 +44,29 @@ func Rewrite(in Input, replace func(url weburl.URL, link Link) (string, bool)) [
 	if kind == CSS {
 		return declareCSS(apply(text, w.edits))
 	}
-	w.declareHTML(isXHTML(in.ContentType))
+	w.declareHTML()
 	return apply(text, w.edits)
 }
 
 // A rewriter learns from a page where its links are, and turns changes to them into edits.
 type rewriter struct {
 	source []byte
+	xml    bool
 	sites  []site // One for each of the page's references.
 	edits  []edit
 
-	bases, charsets []span // Base elements, and meta elements that declare an encoding.
-	declaresUTF8    bool   // The first of those is right, and early enough to be seen.
-	head            int    // Where a meta element can go.
-	pastHead        bool
+	bases        []span
+	charsets     []declaration // Those that have to go.
+	declaresUTF8 bool          // The first one is right, and early enough to be seen.
+	head         int           // Where a meta element can go.
+	pastHead     bool
+}
+
+// A declaration is a meta element that names an encoding.
+type declaration struct {
+	span
+	pragma bool // It is http-equiv="Content-Type".
+	alone  bool // It has no other purpose, and no end tag.
 }
 
 // A site is one link in the source.
@@ -105,7 +114,9 @@ func (w *rewriter) element(t *tag, at span) {
 		if encodingInBody(label) == "utf-8" && at.end <= prescanned && len(w.charsets) == 0 {
 			w.declaresUTF8 = true
 		} else {
-			w.charsets = append(w.charsets, at)
+			pragma := equalFold(t.get("http-equiv"), "content-type")
+			alone := len(t.attributes) == 1 || pragma && len(t.attributes) == 2 && t.has("content")
+			w.charsets = append(w.charsets, declaration{at, pragma, alone && !w.xml})
 		}
 	}
 }
@@ -139,11 +150,16 @@ func (w *rewriter) editLinks() {
 func (s syntax) write(ref string, old []byte) string {
 	switch s {
 	case srcset:
-		inner := strings.Trim(ref, ",")
-		before, after, _ := strings.Cut(ref, inner)
-		return weburl.EscapeBytes(before, ",") + weburl.EscapeBytes(inner, "") + weburl.EscapeBytes(after, ",")
+		// A space, or a comma at either end, would split the candidate.
+		ref = weburl.EscapeBytes(ref, "")
+		if rest, ok := strings.CutPrefix(ref, ","); ok {
+			ref = "%2C" + rest
+		}
+		if rest, ok := strings.CutSuffix(ref, ","); ok {
+			ref = rest + "%2C"
+		}
 	case refresh:
-		if strings.IndexAny(ref, `'"`) == 0 || hasPrefixFold([]byte(ref), "url") {
+		if strings.IndexAny(ref, `'";,=`) == 0 || hasPrefixFold([]byte(ref), "url") {
 			return "'" + weburl.EscapeBytes(ref, "'") + "'"
 		}
 	case styles:
@@ -196,20 +212,27 @@ func (w *rewriter) attributes(tag span) []rawAttribute {
 }
 
 // declareHTML leaves the page with no declaration but one of UTF-8, where a browser will see it.
-func (w *rewriter) declareHTML(xml bool) {
+func (w *rewriter) declareHTML() {
 	if label := xmlEncoding(w.source); label != nil && encodingInBody(label) != "utf-8" {
 		start := cap(w.source) - cap(label)
 		w.edits = append(w.edits, edit{span{start, start + len(label)}, "UTF-8"})
 	}
 	for _, meta := range w.charsets {
-		w.dropAttributes(meta, "charset", "http-equiv")
+		switch {
+		case meta.alone:
+			w.edits = append(w.edits, edit{span: meta.span})
+		case meta.pragma:
+			w.dropAttributes(meta.span, "charset", "http-equiv")
+		default:
+			w.dropAttributes(meta.span, "charset")
+		}
 	}
 	const meta = `<meta charset="utf-8"/>`
 	switch {
 	case w.declaresUTF8:
 	case w.head > 0 && w.head+len(meta) <= prescanned:
 		w.edits = append(w.edits, edit{span{w.head, w.head}, meta})
-	case !xml:
+	case !w.xml:
 		// Anything else at the very start could come before the doctype, and so change the layout.
 		w.edits = append(w.edits, edit{text: utf8BOM})
 	}

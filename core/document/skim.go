@@ -12,21 +12,31 @@ import (
 // it reads. The skimmer interprets nothing: it may keep too much, never too
 // little, and the tests hold a page and its skim to the same result.
 type skimmer struct {
-	source  []byte
-	out     []byte
-	origins []int32 // The source offset of each start tag in out.
+	source []byte
+	out    []byte
+	notes  []note // One for each start tag in out.
+	texts  []byte // What the notes' texts are cut from.
 
 	foreign    foreignContent
 	inLink     bool // Text counts, as a link's.
+	linkTagEnd int  // Where in out the link's start tag ends.
 	owesEnd    bool // A "</a>" is held back. Most are followed by "<a", which does the same.
 	endsRaw    bool // The next tag ends raw text.
 	name       []byte
 	attributes []rawAttribute
 }
 
-// skim returns slices of the skimmer's own buffers.
-func (k *skimmer) skim(source []byte) (out []byte, origins []int32) {
-	*k = skimmer{source: source, out: k.out[:0], origins: k.origins[:0], name: k.name, attributes: k.attributes}
+// A note goes with a start tag of the skim.
+type note struct {
+	offset int32 // Of the tag in the source.
+	// text is the length of the link text that directly follows the tag. Text with
+	// no character reference has nothing for the tokenizer to do, so it goes round.
+	text int32
+}
+
+// skim fills out, notes and texts.
+func (k *skimmer) skim(source []byte) {
+	*k = skimmer{source: source, out: k.out[:0], notes: k.notes[:0], texts: k.texts[:0], name: k.name, attributes: k.attributes}
 	for i := 0; i < len(source); {
 		if k.inLink || k.inForeign() {
 			i = k.text(i)
@@ -38,7 +48,6 @@ func (k *skimmer) skim(source []byte) (out []byte, origins []int32) {
 		}
 	}
 	k.source = nil
-	return k.out, k.origins
 }
 
 // inForeign reports whether the skim is within SVG or MathML, where any tag can
@@ -56,7 +65,10 @@ func (k *skimmer) text(i int) int {
 			ambiguous = true
 		}
 	}
-	if end > i {
+	if !ambiguous && len(k.out) == k.linkTagEnd {
+		k.texts = append(k.texts, s[i:end]...)
+		k.notes[len(k.notes)-1].text += int32(end - i)
+	} else if end > i {
 		k.keep(s[i:end])
 	}
 	if ambiguous && end < len(s) && !k.inForeign() {
@@ -81,6 +93,11 @@ func (k *skimmer) keep(s []byte) {
 // markup handles the tag or comment at i and returns its end.
 func (k *skimmer) markup(i int) int {
 	s := k.source
+	if k.inLink && !k.inForeign() {
+		if n := wrapperLength(s[i:]); n > 0 {
+			return i + n
+		}
+	}
 	switch {
 	case isLetter(s[i+1]):
 		return k.startTag(i)
@@ -92,6 +109,24 @@ func (k *skimmer) markup(i int) int {
 		k.keep(s[i:end])
 	}
 	return end
+}
+
+// wrapperLength measures the span or code tag that s starts with, if it has at
+// most a class, or returns 0. Generated manuals wrap most link texts in several.
+func wrapperLength(s []byte) int {
+	const open = len(`<span class="`)
+	if len(s) <= open {
+		return 0
+	}
+	if start := string(s[:len("</span>")]); start == "</span>" || start == "</code>" {
+		return len("</span>")
+	}
+	if start := string(s[:open]); start == `<span class="` || start == `<code class="` {
+		if quote := open + bytes.IndexByte(s[open:], '"'); quote >= open && quote+1 < len(s) && s[quote+1] == '>' {
+			return quote + len(`">`)
+		}
+	}
+	return 0
 }
 
 // lex reads the tag whose name starts at i. The end is -1 if the source ends first.
@@ -110,7 +145,10 @@ func (k *skimmer) lex(i int) (name atom.Atom, end int) {
 }
 
 func (k *skimmer) endTag(i int) int {
-	name, end := k.lex(i + len("</"))
+	name, end := atom.A, i+len("</a>")
+	if k.inForeign() || !bytes.HasPrefix(k.source[i:], []byte("</a>")) {
+		name, end = k.lex(i + len("</"))
+	}
 	switch {
 	case end < 0:
 		return len(k.source)
@@ -141,13 +179,15 @@ func (k *skimmer) startTag(i int) int {
 	if name == atom.A {
 		k.inLink, k.owesEnd = hasHref, false
 	}
-	k.origins = append(k.origins, int32(i))
+	k.notes = append(k.notes, note{offset: int32(i)})
 	if name == atom.Style {
 		k.keep(k.source[i:end]) // Whole, because its length places the text after it.
 	} else {
 		k.keepTag(selfClosing)
 	}
-	if !foreign && hasRawText(name) {
+	if name == atom.A {
+		k.linkTagEnd = len(k.out)
+	} else if !foreign && hasRawText(name) {
 		return k.rawText(name, i, end)
 	}
 	return end

@@ -23,7 +23,7 @@ func soup() *rapid.Generator[string] {
 	}
 	scraps := []string{
 		"text", " ", "\n", "\r\n", "\x00", "é", "<", ">", "/", "</", "</>", "<!", "<?", "&am", "p;", "&amp;", "&", "#65;", `"`, "'",
-		"<!--", "-->", "--!>", "-", "!", "<![CDATA[", "]]>", "<!doctype html>", "a{b:url(c)}", "@import 'i';", "</a>",
+		"<!--", "-->", "--!>", "-", "!", "<![CDATA[", "]]>", "<!doctype html>", "a{b:url(c)}", "@import 'i';", "</a>", "<a href=l>", "<a href=l>", `<span class="`, `">`, "</code>",
 		strings.Repeat("long ", 20),
 	}
 	piece := rapid.Custom(func(t *rapid.T) string {
@@ -68,9 +68,10 @@ func FuzzSkim(f *testing.F) {
 func TestSkimDropsWhatSaysNothing(t *testing.T) {
 	const page = `<!doctype html><p class=x>Prose <b style="color:red">here</b><script>1<2</script>` +
 		`<a class=c href=one title=t><code>O</code>ne</a>, <a href=two>Two</a><h2 class=c id=h>Heading</h2>`
-	const want = `<script></script><a href=one>One<a href=two>Two</a><h2 id=h>`
-	if got, _ := new(skimmer).skim([]byte(page)); string(got) != want {
-		t.Errorf("got %s, want %s", got, want)
+	const want = `<script></script><a href=one><a href=two></a><h2 id=h>`
+	var k skimmer
+	if k.skim([]byte(page)); string(k.out) != want || string(k.texts) != "OneTwo" {
+		t.Errorf("got %s with texts %s, want %s", k.out, k.texts, want)
 	}
 }
 

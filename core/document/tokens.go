@@ -49,8 +49,11 @@ type tokens struct {
 	closed  bool // The latest start tag ends its element too.
 	xml     bool
 	foreign foreignContent
-	// origins has the source offset of each start tag to come, if the input is a skim.
-	origins []int32
+
+	// If the input is a skim, these are its notes and their texts, from the next start tag on.
+	notes []note
+	texts []byte
+	noted []byte // The text that came with the latest start tag.
 }
 
 func (t *tokens) reset(input []byte, xml bool) {
@@ -82,21 +85,31 @@ func (t *tokens) endsItself() bool {
 	return endsItself(raw, attributes)
 }
 
-func (t *tokens) readName() (hasAttributes bool) {
-	t.tag.name, hasAttributes = t.TagName()
+func (t *tokens) readName() {
+	// TagName allocates, and most of the tags in a skim are these two.
+	if raw := t.Raw(); string(raw[:3]) == "<a " || string(raw) == "</a>" {
+		t.tag.name, t.tag.atom = nameOfA, atom.A
+		return
+	}
+	t.tag.name, _ = t.TagName()
 	t.tag.atom = lookupAtom(t.tag.name)
-	return hasAttributes
 }
 
+var nameOfA = []byte("a")
+
 func (t *tokens) startTag(selfClosing bool) {
-	if len(t.origins) > 0 {
-		origin := int(t.origins[0])
-		t.start, t.end, t.origins = origin, origin+t.end-t.start, t.origins[1:]
+	if len(t.notes) > 0 {
+		note := t.notes[0]
+		t.start, t.end = int(note.offset), int(note.offset)+t.end-t.start
+		t.noted, t.texts, t.notes = t.texts[:note.text], t.texts[note.text:], t.notes[1:]
 	}
 	t.tag.attributes = t.tag.attributes[:0]
-	for more := t.readName(); more; {
+	t.readName()
+	for more := true; more; {
 		var a attribute
-		a.name, a.value, more = t.TagAttr()
+		if a.name, a.value, more = t.TagAttr(); a.name == nil {
+			break
+		}
 		t.tag.attributes = append(t.tag.attributes, a)
 	}
 	name := t.tag.atom

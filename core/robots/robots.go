@@ -32,28 +32,37 @@ type Rules struct {
 // name agent or, if there are none, those for "*". Lines that make no sense are ignored.
 func Parse(body []byte, agent string) *Rules {
 	var (
-		own, anyone       Rules
-		forOwn, forAnyone bool // Whom the current group addresses.
-		named, inRules    bool
-		sitemaps          []string
+		own, anyone Rules
+		named       bool // Some group is for this agent.
+		sitemaps    []string
+		// By the RFC, a record that it does not define must not end a list of agents.
+		// Those who write Crawl-delay expect it to, so it has groups of its own.
+		rules, delay group
 	)
+	addressee := func(g group) *Rules {
+		switch {
+		case g.forOwn:
+			return &own
+		case g.forAnyone:
+			return &anyone
+		}
+		return &Rules{}
+	}
 	for line := range strings.FieldsFuncSeq(readable(body), isLineBreak) {
 		switch key, value := splitLine(line); key {
 		case "user-agent", "useragent", "user agent":
-			if inRules {
-				forOwn, forAnyone, inRules = false, false, false
+			rules.address(productToken(value), agent)
+			delay.address(productToken(value), agent)
+			named = named || rules.forOwn
+		case "allow", "disallow":
+			rules.complete, delay.complete = true, true
+			if to := addressee(rules); value != "" {
+				to.rules = append(to.rules, newRule(value, key == "allow"))
 			}
-			token := productToken(value)
-			forOwn = forOwn || strings.EqualFold(token, agent)
-			forAnyone = forAnyone || token == "*"
-			named = named || forOwn
-		case "allow", "disallow", "crawl-delay":
-			// By the RFC, a record that it does not define must not end the list of agents.
-			inRules = inRules || key != "crawl-delay"
-			if forOwn {
-				own.add(key, value)
-			} else if forAnyone {
-				anyone.add(key, value)
+		case "crawl-delay":
+			delay.complete = true
+			if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+				addressee(delay).Delay = time.Duration(min(seconds, maxDelay.Seconds()) * float64(time.Second))
 			}
 		case "sitemap":
 			if value != "" {
@@ -84,15 +93,18 @@ func (r *Rules) Allows(target string) bool {
 	return true
 }
 
-func (r *Rules) add(key, value string) {
-	if key == "crawl-delay" {
-		// The first one counts: any later one is most likely meant for an agent listed after it.
-		if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 && r.Delay == 0 {
-			r.Delay = time.Duration(min(seconds, maxDelay.Seconds()) * float64(time.Second))
-		}
-	} else if value != "" {
-		r.rules = append(r.rules, newRule(value, key == "allow"))
+// A group is whom a run of User-agent lines addresses.
+type group struct {
+	forOwn, forAnyone bool
+	complete          bool // The next User-agent line starts another.
+}
+
+func (g *group) address(token, agent string) {
+	if g.complete {
+		*g = group{}
 	}
+	g.forOwn = g.forOwn || strings.EqualFold(token, agent)
+	g.forAnyone = g.forAnyone || token == "*"
 }
 
 // readable drops a byte order mark, even a partial one, and whatever is past

@@ -108,7 +108,7 @@ func mayHaveDotSegment(path string) bool {
 func isPlainAuthority(s string) bool {
 	authority, _, hasPath := strings.Cut(s, "/")
 	host, port, hasPort := strings.Cut(authority, ":")
-	if !hasPath || !all(host, inHost) || strings.Contains(host, "--") { // Punycode has to be verified.
+	if !hasPath || !all(host, inHost) {
 		return false
 	}
 	if hasPort && (!isDecimal(port, 65535) || port == "80" || port == "443") {

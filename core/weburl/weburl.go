@@ -6,6 +6,7 @@
 package weburl
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -24,8 +25,12 @@ type URL struct {
 	Username, Password string
 }
 
-// parser is the library's, brought up to date: the standard now escapes "^" in a path.
-var parser = whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')))
+// The library is behind the standard in two ways. This is one: "^" is escaped
+// in a path. parseUnverified is the other.
+var (
+	escapeCaret = whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^'))
+	parser      = whatwg.NewParser(escapeCaret)
+)
 
 // Parse reads an absolute URL. Its errors never repeat the input, which may hold a password.
 func Parse(raw string) (URL, error) { return Resolve("", raw) }
@@ -41,6 +46,9 @@ func Resolve(base, ref string) (URL, error) {
 // resolveAny is the standard's whole algorithm, at some twenty times the cost of resolvePlain.
 func resolveAny(base, ref string) (URL, error) {
 	parsed, err := parser.ParseRef(base, ref)
+	if urlerrors.Type(err) == urlerrors.DomainToASCII {
+		parsed, err = parseUnverified(base, ref)
+	}
 	if err != nil {
 		return URL{}, describe(err)
 	}
@@ -52,6 +60,22 @@ func resolveAny(base, ref string) (URL, error) {
 	parsed.SetPassword("")
 	u.Href = parsed.Href(true)
 	return u, nil
+}
+
+// parseUnverified accepts an ASCII host whose "xn--" labels are not valid
+// Punycode, by showing the library a host without them.
+func parseUnverified(base, ref string) (*whatwg.Url, error) {
+	var hidden string
+	hide := whatwg.WithPreParseHostFunc(func(_ *whatwg.Url, host string) string {
+		hidden = ""
+		if lower := strings.ToLower(host); len(lower) == len(host) && all(lower, inHost) && strings.Contains(lower, "xn--") {
+			hidden = lower
+			return strings.ReplaceAll(lower, "xn--", "xn")
+		}
+		return host
+	})
+	restore := whatwg.WithPostParseHostFunc(func(_ *whatwg.Url, host string) string { return cmp.Or(hidden, host) })
+	return whatwg.NewParser(escapeCaret, hide, restore).ParseRef(base, ref)
 }
 
 // describe replaces the library's error, which quotes the whole input.
