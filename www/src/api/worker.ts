@@ -54,6 +54,16 @@ export class GoWorker {
     return this.#worker;
   }
 
+  /** Ends the program and frees its memory. Calls under way reject with `reason`. */
+  stop(reason?: unknown): void {
+    this.#worker?.then(
+      (worker) => worker.terminate(),
+      () => {},
+    );
+    this.#worker = undefined;
+    for (const { reject } of this.#pending.values()) reject(reason);
+  }
+
   /** Listens to an event that Go emits, or to `crash`, whose payload is an Error. Returns a function that stops. */
   on<T>(event: string, listener: (payload: T) => void): () => void {
     const listeners = this.#listeners.get(event) ?? new Set();

@@ -1,0 +1,103 @@
+// Package markdown turns the main content of a page into Markdown.
+package markdown
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// A Converter converts one page after another.
+type Converter struct {
+	library *converter.Converter
+
+	landmarks []cascadia.Selector // Where pages put their main content, the surest first.
+	clutter   cascadia.Selector   // Never content.
+	furniture cascadia.Selector   // Not content, unless it is inside some.
+	sections  cascadia.Selector
+}
+
+// New returns a converter to CommonMark, with GitHub's tables and strikethrough.
+func New() *Converter {
+	tables := table.NewTablePlugin(
+		table.WithHeaderPromotion(true), table.WithSkipEmptyRows(true),
+		table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal))
+	c := &Converter{
+		library: converter.NewConverter(converter.WithPlugins(
+			base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(), tables)),
+		clutter: cascadia.MustCompile(`nav, [role=navigation], [role=search], [hidden]:not([hidden=until-found]), template, dialog, svg, select,
+			a.headerlink, .navheader, .navfooter`),
+		furniture: cascadia.MustCompile(`header, footer, aside, [role=banner], [role=contentinfo], [role=complementary],
+			#header, #footer, #sidebar, #nav, #menu`),
+		sections: cascadia.MustCompile("article, section"),
+	}
+	for _, landmark := range []string{"main:not([hidden])", "[role=main]", "article", "#main, #main-content", "#content"} {
+		c.landmarks = append(c.landmarks, cascadia.MustCompile(landmark))
+	}
+	return c
+}
+
+// Convert returns a page, which is in UTF-8, under front matter with its title and URL.
+func (c *Converter) Convert(url, title string, page []byte) ([]byte, error) {
+	root, err := html.Parse(bytes.NewReader(bytes.TrimPrefix(page, []byte("\ufeff"))))
+	if err != nil {
+		root = flatten(page)
+	}
+	text, err := c.library.ConvertNode(c.mainContent(root))
+	// Go's escapes in a quoted string are also YAML's.
+	return fmt.Appendf(nil, "---\ntitle: %q\nurl: %q\n---\n\n%s\n", title, url, text), err
+}
+
+// mainContent returns the one element that the page marks as its content, or else
+// the whole page without its header, footer and sidebars.
+func (c *Converter) mainContent(root *html.Node) *html.Node {
+	remove(root, c.clutter, nil)
+	for _, landmark := range c.landmarks {
+		if found := landmark.MatchAll(root); len(found) == 1 && found[0].FirstChild != nil {
+			page := &html.Node{Type: html.DocumentNode}
+			found[0].Parent.RemoveChild(found[0])
+			page.AppendChild(found[0])
+			return page
+		}
+	}
+	remove(root, c.furniture, c.sections)
+	return root
+}
+
+// remove takes out the elements that match unwanted, but for those inside one that matches shelter.
+func remove(n *html.Node, unwanted, shelter cascadia.Selector) {
+	for child := n.FirstChild; child != nil; {
+		next := child.NextSibling
+		switch {
+		case child.Type != html.ElementNode:
+		case unwanted(child):
+			n.RemoveChild(child)
+		case shelter == nil || !shelter(child):
+			remove(child, unwanted, shelter)
+		}
+		child = next
+	}
+}
+
+// flatten gives the bare text of a page that is nested too deeply to be a tree.
+func flatten(page []byte) *html.Node {
+	root, inside := &html.Node{Type: html.DocumentNode}, atom.Atom(0)
+	for z := html.NewTokenizer(bytes.NewReader(page)); z.Next() != html.ErrorToken; {
+		token := z.Token()
+		if token.Type == html.TextToken && inside != atom.Script && inside != atom.Style && inside != atom.Title {
+			root.AppendChild(&html.Node{Type: html.TextNode, Data: token.Data + " "})
+		}
+		if inside = 0; token.Type == html.StartTagToken {
+			inside = token.DataAtom
+		}
+	}
+	return root
+}

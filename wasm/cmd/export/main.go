@@ -1,0 +1,53 @@
+//go:build js && wasm
+
+// Export is the program that writes one export, or reads one WARC. The page
+// starts it for that job and ends it afterwards, which gives all its memory back.
+package main
+
+import (
+	"context"
+	"runtime/debug"
+	"time"
+
+	"spinneret/core/export"
+	"spinneret/wasm/bridge"
+	"spinneret/wasm/idb"
+)
+
+type none = struct{}
+
+// memoryLimit makes the collector work harder before the heap doubles past it.
+const memoryLimit = 160 << 20
+
+func main() {
+	debug.SetMemoryLimit(memoryLimit)
+	store, progress := idb.New(idb.Default), new(reporter)
+	var out *outlet
+	bridge.Serve(map[string]bridge.Handler{
+		"prepare": bridge.Method(func(ctx context.Context, request export.Request) (export.Label, error) {
+			e, err := export.Prepare(ctx, store, request, progress.tell)
+			if err != nil {
+				return export.Label{}, err
+			}
+			out = startOutlet(e)
+			return e.Label, nil
+		}),
+		"read": bridge.Method(func(context.Context, none) ([]byte, error) { return out.next() }),
+	})
+}
+
+// A reporter sends progress to the page, no more often than it can be seen.
+type reporter struct {
+	last time.Time
+	step int // Progress in a thousandth part, at the last look at the clock.
+}
+
+func (r *reporter) tell(p export.Progress) {
+	// Reading the clock is a call into JavaScript, too slow for every row.
+	if step := p.Done * 1000 / max(p.Total, 1); step != r.step {
+		if r.step = step; p.Done == p.Total || time.Since(r.last) > 100*time.Millisecond {
+			r.last = time.Now()
+			bridge.Emit("progress", p)
+		}
+	}
+}
