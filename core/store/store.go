@@ -39,7 +39,7 @@ type Store interface {
 	// Bodies returns a stretch of a batch's segment.
 	Bodies(ctx context.Context, id string, seq, offset, size int) ([]byte, error)
 
-	// Lock makes the caller the crawl's only writer, or fails at once with
+	// Lock makes the caller the crawl's only writer, or soon fails with
 	// ErrLocked. The lock ends with unlock, or with the process that took it.
 	Lock(ctx context.Context, id string) (unlock func(), err error)
 	Locked(ctx context.Context, id string) (bool, error)
