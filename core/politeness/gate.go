@@ -141,7 +141,10 @@ func (h *Host) SlowDown(wait time.Duration) {
 // SpeedUp notes a good answer. A lowered limit grows by one for each round of them.
 func (h *Host) SpeedUp() {
 	h.update(func(g *Gate) {
-		if h.successes++; h.limit < g.limit && h.successes >= max(h.limit, 4) {
+		if h.limit == g.limit || h.delay == 0 && h.next.After(g.clock.Now()) {
+			return // An answer from before the rest says nothing about after it.
+		}
+		if h.successes++; h.successes >= max(h.limit, 4) {
 			h.limit, h.successes = h.limit+1, 0
 		}
 	})

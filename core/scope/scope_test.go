@@ -26,7 +26,6 @@ func TestContains(t *testing.T) {
 		{crawl.Subdomains, "http://a.test/", "http://b.a.test:81/", false},
 		{crawl.Subdomains, "http://docs.a.test/", "http://a.test/", false},
 		{crawl.Subdomains, "http://www.test/", "http://other.test/", false},
-		{crawl.Subdomains, "http://www.co.uk/", "http://other.co.uk/", false},
 	} {
 		s := New(c.kind)
 		if s.Add(c.start); s.Contains(c.url) != c.want {

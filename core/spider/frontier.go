@@ -3,6 +3,7 @@ package spider
 import (
 	"context"
 	"math"
+	"time"
 
 	"spinneret/core/crawl"
 	"spinneret/core/document"
@@ -83,7 +84,7 @@ func (f *frontier) plan(ctx context.Context, task Task) []pattern.Job {
 			f.budget -= cost(rec)
 			s.again = !f.narrow && rec.Verdict == crawl.Skipped && (rec.Cause == crawl.Disallowed || rec.Cause == crawl.RobotsUnavailable)
 			if rec.Status != 0 && rec.Flags&crawl.External == 0 {
-				f.run.witnesses.add(f.access.request(n.URL))
+				f.run.witnesses.heard(f.access.request(n.URL), time.Time{})
 			}
 		}
 	}

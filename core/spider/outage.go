@@ -3,6 +3,7 @@ package spider
 import (
 	"cmp"
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,25 +25,22 @@ type witness struct {
 	heard   time.Time // When the host last answered.
 }
 
-func (w *witnesses) add(request fetch.Request) *witness {
+// heard notes an answer. robots.txt makes the best witness, being no page of the crawl.
+func (w *witnesses) heard(request fetch.Request, when time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	host := weburl.Host(request.URL)
-	if w.byHost[host] == nil {
+	known := w.byHost[host]
+	if known == nil {
 		if w.byHost == nil {
 			w.byHost = map[string]*witness{}
 		}
-		w.byHost[host] = &witness{request: fetch.Request{URL: request.URL, Head: true, Header: request.Header, Private: request.Private}}
-		w.first = cmp.Or(w.first, w.byHost[host])
+		known = new(witness)
+		w.byHost[host], w.first = known, cmp.Or(w.first, known)
 	}
-	return w.byHost[host]
-}
-
-func (w *witnesses) heard(request fetch.Request, now time.Time) {
-	witness := w.add(request)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	witness.heard = now
+	if known.heard = when; known.request.URL == "" || strings.HasSuffix(request.URL, "/robots.txt") {
+		known.request = fetch.Request{URL: request.URL, Head: true, Header: request.Header, Private: request.Private}
+	}
 }
 
 // choose returns the request to repeat after a failure of url, if there is need.

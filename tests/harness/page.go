@@ -180,3 +180,10 @@ func (p *Page) CheckAccessible() {
 		p.t.Fatalf("%s", strings.Join(faults, "\n"))
 	}
 }
+
+// For returns the same tab, reporting to another test.
+func (p *Page) For(t T) *Page {
+	other := *p
+	other.t = t
+	return &other
+}
