@@ -64,7 +64,7 @@ $(LINT):
 
 lint: $(LINT) $(MODULES) www/src/gen/.made
 	$(LINT) run ./core/... ./www/... ./tests/...
-	$(WASM) $(LINT) run ./wasm/...
+	$(WASM) $(LINT) run ./wasm/... ./tests/crawl/contract/
 	$(NPX)/biome ci --error-on-warnings .
 	$(NPX)/tsc -p www
 

@@ -60,7 +60,7 @@ func (w *witnesses) choose(url string, external bool, now time.Time) (fetch.Requ
 // checkForOutage pauses the crawl if a host that was answering no longer does.
 func (j *job) checkForOutage(ctx context.Context) {
 	r := j.run
-	if request, ok := r.witnesses.choose(j.URL(), j.check, r.Clock.Now()); ok {
+	if request, ok := r.witnesses.choose(j.URL(), j.check, r.Clock.Now()); ok && ctx.Err() == nil {
 		if _, failure := r.ask(ctx, request); failure != nil && isNetwork(failure) {
 			r.halt(crawl.HostDown, weburl.Host(request.URL))
 		}

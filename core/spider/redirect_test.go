@@ -32,10 +32,10 @@ func TestOddRedirects(t *testing.T) {
 			"/none": "broken/bad-redirect", "/bad": "broken/bad-redirect", "/mail": "redirect",
 			"/self": "broken/redirect-loop", "/p": "broken/redirect-loop", "/q": "broken/redirect-loop",
 		})
-		w.run(t.Context(), Task{ID: "a", Recheck: []string{home + "/p"}, Narrow: true}).
+		w.run(w.t.Context(), Task{ID: "a", Recheck: []string{home + "/p"}, Narrow: true}).
 			expect(crawl.Done, "", map[string]string{"/p": "broken/redirect-loop", "/q": "broken/redirect-loop"})
 		pages["/q"] = answer{}
-		w.run(t.Context(), Task{ID: "a", Recheck: []string{home + "/p"}, Narrow: true}).
+		w.run(w.t.Context(), Task{ID: "a", Recheck: []string{home + "/p"}, Narrow: true}).
 			expect(crawl.Done, "", map[string]string{"/p": "redirect", "/q": "ok"})
 	})
 }
@@ -98,7 +98,7 @@ func TestCredentialsReachOnlyStartOriginsAndNeverStorage(t *testing.T) {
 				t.Errorf("%s is in storage", secret)
 			}
 		}
-		if _, err := w.try(t.Context(), Task{ID: "a"}); err == nil || !strings.Contains(err.Error(), "authorization, x-key") {
+		if _, err := w.try(w.t.Context(), Task{ID: "a"}); err == nil || !strings.Contains(err.Error(), "authorization, x-key") {
 			t.Errorf("a resume without the login: %v", err)
 		}
 		w.resume("a", `{"auth":"me:hunter2"}`).expect(crawl.Done, "risky", nil)

@@ -141,7 +141,7 @@ func TestExternalLinksAreCheckedAndNeverExpanded(t *testing.T) {
 		if r := w.crawl("a", `{"maxPages":2}`); r.Summary.Outside != 6 {
 			t.Fatalf("%d outside, want 6", r.Summary.Outside)
 		}
-		r := w.run(t.Context(), Task{ID: "a", CheckExternal: true, Narrow: true})
+		r := w.run(w.t.Context(), Task{ID: "a", CheckExternal: true, Narrow: true})
 		r.expect(crawl.Limit, "page-limit", map[string]string{
 			"http://b.test/ok": "ok", "http://b.test/head": "ok", "http://b.test/gone": "broken/status", "http://b.test/no": "refused/status",
 			"http://c.test/": "broken/dns", "http://b.test/moved": "redirect", "http://b.test/more": "", "/last": "",
@@ -158,7 +158,7 @@ func TestARecheckSeesFixesAndDropsWhatNothingLinksTo(t *testing.T) {
 	onWeb(t, pages, func(w *web) {
 		w.crawl("a", "")
 		pages["/"], pages["/missing"] = links("/right", "/missing", "/fine"), answer{}
-		r := w.run(t.Context(), Task{ID: "a", Recheck: []string{home + "/", home + "/typo", home + "/missing"}, Narrow: true})
+		r := w.run(w.t.Context(), Task{ID: "a", Recheck: []string{home + "/", home + "/typo", home + "/missing"}, Narrow: true})
 		r.expect(crawl.Done, "", map[string]string{"/typo": "", "/missing": "ok", "/right": "ok", "/fine": "ok"})
 		w.expectRequests(map[string]int{"/fine": 1, "/": 2})
 	})

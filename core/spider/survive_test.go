@@ -32,7 +32,7 @@ func TestExternalLinksAreNotBrokenByOurOwnOutage(t *testing.T) {
 	onWeb(t, map[string]answer{"/": links("http://b.test/")}, func(w *web) {
 		w.crawl("a", "")
 		w.route = func(string, int, *fetch.Request) (answer, bool) { return answer{fault: fetch.DNS}, true }
-		w.run(t.Context(), Task{ID: "a", CheckExternal: true, Narrow: true}).expect(crawl.Paused, "host-down", map[string]string{"http://b.test/": ""})
+		w.run(w.t.Context(), Task{ID: "a", CheckExternal: true, Narrow: true}).expect(crawl.Paused, "host-down", map[string]string{"http://b.test/": ""})
 	})
 }
 
@@ -72,7 +72,7 @@ func TestARefusedTaskStoresNothing(t *testing.T) {
 		for _, task := range []Task{
 			{Start: []string{home, "ftp://a.test"}}, {Start: []string{home}, Options: []byte(`{"extract":{"a":"["}}`)}, {Start: []string{home}, Options: []byte(`{"exclude":[" "]}`)},
 		} {
-			_, err := w.try(t.Context(), task)
+			_, err := w.try(w.t.Context(), task)
 			if _, stored := w.store.Summary(t.Context(), ""); err == nil || !errors.Is(stored, store.ErrNotFound) {
 				t.Errorf("%+v: %v, %v", task, err, stored)
 			}

@@ -89,3 +89,13 @@ func (b *Browser) Open(url string) *Page {
 	p.Go(url)
 	return p
 }
+
+// Kill ends the browser as a crash would, with no chance to save anything.
+func (b *Browser) Kill() {
+	b.t.Helper()
+	// Every one of its processes has the profile on its command line.
+	if err := exec.Command("pkill", "-KILL", "-f", b.Profile).Run(); err != nil {
+		b.t.Fatalf("killing Chromium: %v", err)
+	}
+	<-b.ctx.Done()
+}
