@@ -56,13 +56,14 @@ func (r row) url(column, width int) (string, error) {
 	return "", fmt.Errorf("line %d has more cells than the header; put quotes round any cell that holds a %q", r.line, r.delimiter)
 }
 
-// splitLines blanks comments and a spreadsheet's "sep=" line, so that the others keep their numbers.
+// splitLines blanks comments, code fences and a spreadsheet's "sep=" line, so that
+// the others keep their numbers.
 func splitLines(text string) []string {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "", "\x1a", "").Replace(text), "\n")
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
 		isComment := strings.HasPrefix(line, "#") && strings.IndexAny(line, "0123456789,;\t") != 1 || strings.HasPrefix(line, "// ")
-		if isComment || line == "" || strings.HasPrefix(line, "sep=") {
+		if isComment || line == "" || strings.HasPrefix(line, "sep=") || strings.HasPrefix(line, "```") {
 			lines[i] = ""
 		}
 	}

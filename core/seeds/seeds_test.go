@@ -23,6 +23,7 @@ func TestEveryWayOfSavingAListGivesTheSameURLs(t *testing.T) {
 		"Windows-1252":            "name,url\ncaf\xe9,$A\nx,$B",
 		"comments and blanks":     "# sites, to crawl\n\n  $A  # home\n\t\n// later\n\t$B\n",
 		"duplicates":              "$A\n$B\n$A#top\nHTTPS://A.test:443/one",
+		"code fence":              "```text\n$A\n$B\n```",
 		"bullets":                 "- $A\n2. $B",
 		"one line":                "$A $B",
 		"one line with commas":    "$A, $B",

@@ -115,9 +115,12 @@ func scoreURLs(data []byte) (s score, err error) {
 		if err := json.Unmarshal(entry, &c); err != nil {
 			return s, err
 		}
-		if strings.HasPrefix(c.Href, "http:") || strings.HasPrefix(c.Href, "https:") {
-			got, err := resolve(&resolver, c.Base, c.Input)
+		got, err := resolve(&resolver, c.Base, c.Input)
+		switch scheme := weburl.Scheme(c.Href); {
+		case scheme == "http" || scheme == "https":
 			s.check(err == nil && got == c.want(), "%q against %q: got %q (error: %v), want %q", c.Input, c.Base, got, err, c.want())
+		case strings.HasPrefix(scheme, "http"): // One case only looks like http, and has to be refused.
+			s.check(errors.Is(err, weburl.ErrScheme), "%q: got %q (error: %v), want a refusal", c.Input, got, err)
 		}
 	}
 	return s, nil
