@@ -2,46 +2,60 @@ package document
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
 
 const utf8BOM = "\xef\xbb\xbf"
 
+// ErrSlim is what Read returns, in a program built with the tag "slim", for a
+// document that only a program built without it can decode.
+var ErrSlim = errors.New("this build lacks the document's encoding")
+
+// missingEncoding is the name that a slim build gives to an encoding that it lacks.
+const missingEncoding = "missing"
+
 // Decode returns a body as valid UTF-8 with no byte order mark, and the
 // encoding that it was in. The result is the body itself if nothing had to change.
 func Decode(contentType string, body []byte) (text []byte, enc encoding.Encoding) {
-	text, enc, _ = decode(contentType, body)
-	return text, enc
+	d := decode(contentType, body)
+	return d.text, d.encoding
 }
 
-// decode also returns the encoding of the document's queries, where nil means UTF-8.
-//
-// charset.DetermineEncoding is not enough for this: it stops at 1,024 bytes,
-// where a browser that meets a later meta element starts again.
-func decode(contentType string, body []byte) (text []byte, enc, queries encoding.Encoding) {
+type decoded struct {
+	text     []byte
+	encoding encoding.Encoding
+	name     string
+}
+
+// decode cannot leave it to charset.DetermineEncoding, which stops at 1,024
+// bytes, where a browser that meets a later meta element starts again.
+func decode(contentType string, body []byte) decoded {
 	body, name := cutBOM(body)
 	if name == "" {
 		name = declaredEncoding(contentType, body)
 	}
 	if (name == "" || name == "utf-8") && utf8.Valid(body) {
-		return body, unicode.UTF8, nil
+		return decoded{body, unicode.UTF8, "utf-8"}
 	}
-	if name == "" {
-		name = "windows-1252"
+	enc, name := lookupEncoding(cmp.Or(name, "windows-1252"))
+	text, _ := enc.NewDecoder().Bytes(body) // Decoders replace what they cannot read.
+	return decoded{text, enc, name}
+}
+
+// queries returns the encoding of a document's queries, where nil means UTF-8.
+func (d decoded) queries(kind Kind) encoding.Encoding {
+	if kind == CSS || strings.HasPrefix(d.name, "utf-") || d.name == "replacement" {
+		return nil
 	}
-	enc, _ = charset.Lookup(name)
-	text, _ = enc.NewDecoder().Bytes(body) // Decoders replace what they cannot read.
-	if strings.HasPrefix(name, "utf-") || name == "replacement" {
-		return text, enc, nil
-	}
-	return text, enc, enc
+	return d.encoding
 }
 
 func cutBOM(body []byte) (rest []byte, name string) {
@@ -56,7 +70,7 @@ func cutBOM(body []byte) (rest []byte, name string) {
 // declaredEncoding returns the standard name of what the header or else the body declares, or "".
 func declaredEncoding(contentType string, body []byte) string {
 	mediaType, label := parseContentType(contentType)
-	if _, name := charset.Lookup(label); name != "" {
+	if _, name := lookupEncoding(label); name != "" {
 		return name
 	}
 	switch {
@@ -76,7 +90,10 @@ func declaredEncoding(contentType string, body []byte) string {
 
 // encodingInBody looks up a label that was read as ASCII, and so cannot truly mean UTF-16.
 func encodingInBody(label []byte) string {
-	switch _, name := charset.Lookup(string(label)); name {
+	if len(label) == 0 {
+		return ""
+	}
+	switch _, name := lookupEncoding(string(label)); name {
 	case "utf-16le", "utf-16be":
 		return "utf-8"
 	case "x-user-defined":

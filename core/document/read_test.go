@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -214,6 +215,17 @@ func TestAPageTooDeepForATreeKeepsItsLinks(t *testing.T) {
 	result, err := NewReader().Read(in)
 	if err != nil || targets(result) != ">a" || result.Data["f"] == nil {
 		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestALongBaseCannotFillTheMemory(t *testing.T) {
+	const base = 1 << 20
+	page := fmt.Appendf(nil, "<base href=/%s/>", strings.Repeat("a", base))
+	for i := range maxTargetBytes/base + 1 {
+		page = fmt.Appendf(page, "<a href=%d>", i)
+	}
+	if _, err := NewReader().Read(Input{URL: pageURL, ContentType: "text/html", Body: page}); !errors.Is(err, ErrTooManyLinks) {
+		t.Errorf("got %v", err)
 	}
 }
 

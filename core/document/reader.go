@@ -5,8 +5,6 @@ import (
 	"errors"
 	"maps"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding"
 
 	"spinneret/core/fields"
@@ -20,6 +18,7 @@ type Reader struct {
 	skimmer  skimmer
 	page     page
 	resolver weburl.Resolver
+	targets  targetSet
 	outline  outlineWriter
 
 	spec   map[string]string
@@ -32,8 +31,9 @@ type Reader struct {
 func NewReader() *Reader { return &Reader{} }
 
 // Read finds a document's links, anchors, title and fields. Any bytes are a
-// document, so it fails only if Input.Fields does not compile. The result shares
-// no memory with the body or the Reader, and is empty for a response of kind Other.
+// document, so it fails only if Input.Fields does not compile, or with
+// ErrTooManyLinks or ErrSlim. The result shares no memory with the body or the
+// Reader, and is empty for a response of kind Other.
 func (r *Reader) Read(in Input) (Result, error) {
 	if err := r.compile(in.Fields); err != nil {
 		return Result{}, err
@@ -42,18 +42,26 @@ func (r *Reader) Read(in Input) (Result, error) {
 	if kind == Other {
 		return Result{}, nil
 	}
-	text, queries := r.scan(in, kind)
-	r.outline.reset(r.page.elements)
-	result := Result{
-		Title:   string(endWords(r.page.title, maxTitle)),
-		Targets: r.resolve(in.URL, text, queries, func(i int, link *Link) { r.outline.link(link, r.page.references[i].element) }),
+	d := decode(in.ContentType, in.Body)
+	if d.name == missingEncoding {
+		return Result{}, ErrSlim
 	}
+	text := d.text
+	r.scan(text, kind, in.ContentType)
+	r.outline.reset(r.page.elements)
+	targets, err := r.resolve(in.URL, text, d.queries(kind), func(i int, link *Link) {
+		r.outline.link(link, r.page.references[i].element)
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Title: string(endWords(r.page.title, maxTitle)), Targets: targets}
 	for _, anchor := range r.page.anchors {
 		r.outline.anchor(r.page.strings[anchor.start:anchor.end])
 	}
 	result.Outline = r.outline.finish()
 	result.NoFollow, result.NoIndex = robots.Directives(r.page.directives)
-	result.Shell = r.page.hasScript && !r.leadsElsewhere(in.URL) && !hasProse(text)
+	result.Shell = r.isShell(in.URL, text)
 	if kind == HTML && r.fields != nil {
 		// A page nested too deeply for a tree has empty fields, and keeps its links.
 		result.Data, _ = r.fields.Extract(text)
@@ -74,15 +82,14 @@ func (r *Reader) compile(spec map[string]string) error {
 	return nil
 }
 
-// scan decodes a document and fills r.page from it.
-func (r *Reader) scan(in Input, kind Kind) (text []byte, queries encoding.Encoding) {
-	text, _, queries = decode(in.ContentType, in.Body)
+// scan fills r.page from a decoded document.
+func (r *Reader) scan(text []byte, kind Kind, contentType string) {
 	r.page.reset()
 	if kind == CSS {
 		r.page.readCSS(text)
-		return text, nil // A stylesheet's URLs are always in UTF-8.
+		return
 	}
-	if xml := isXHTML(in.ContentType); xml || r.readsEverything {
+	if xml := isXHTML(contentType); xml || r.readsEverything {
 		r.page.tokens.reset(text, xml)
 	} else {
 		r.skimmer.skim(text)
@@ -90,17 +97,17 @@ func (r *Reader) scan(in Input, kind Kind) (text []byte, queries encoding.Encodi
 		r.page.tokens.notes, r.page.tokens.texts = r.skimmer.notes, r.skimmer.texts
 	}
 	r.page.readHTML()
-	return text, queries
 }
 
 // resolve turns the page's references into links. It calls visit, with the
 // index of the reference, for each that leads to an http(s) URL.
-func (r *Reader) resolve(url string, text []byte, queries encoding.Encoding, visit func(int, *Link)) []Target {
+func (r *Reader) resolve(url string, text []byte, queries encoding.Encoding, visit func(int, *Link)) ([]Target, error) {
 	p := &r.page
 	r.setBase(url, queries)
+	r.targets.reset()
 	var (
 		strings       = string(p.strings)
-		targets       targetSet
+		targets       = &r.targets
 		link          Link
 		line, counted = 1, 0
 	)
@@ -108,6 +115,9 @@ func (r *Reader) resolve(url string, text []byte, queries encoding.Encoding, vis
 		ref := &p.references[i]
 		rest, fragment := weburl.CutFragment(strings[ref.ref.start:ref.ref.end])
 		target := targets.find(rest, &r.resolver)
+		if targets.size > maxTargetBytes {
+			return nil, ErrTooManyLinks
+		}
 		if target < 0 {
 			continue
 		}
@@ -122,7 +132,7 @@ func (r *Reader) resolve(url string, text []byte, queries encoding.Encoding, vis
 		targets.list[target].Roles |= link.Role
 		visit(i, &link)
 	}
-	return targets.list
+	return append([]Target(nil), targets.list...), nil
 }
 
 func (r *Reader) setBase(url string, queries encoding.Encoding) {
@@ -137,71 +147,4 @@ func (r *Reader) setBase(url string, queries encoding.Encoding) {
 	case errors.Is(err, weburl.ErrScheme) && !hasPrefixFold(href, "data:") && !hasPrefixFold(href, "javascript:"):
 		r.resolver.Reset("", queries) // Under ftp: or file:, no relative link is http.
 	}
-}
-
-// A targetSet numbers a document's distinct targets.
-type targetSet struct {
-	list  []Target
-	index map[string]int // By reference and by URL: a URL is a reference to itself.
-}
-
-// find returns the number of the target that ref leads to, or -1.
-func (s *targetSet) find(ref string, resolver *weburl.Resolver) int {
-	if i, ok := s.index[ref]; ok {
-		return i
-	}
-	u, err := resolver.Resolve(ref)
-	if err != nil {
-		return -1
-	}
-	if s.index == nil {
-		s.index = map[string]int{}
-	}
-	i, ok := s.index[u.Href]
-	if !ok {
-		i = len(s.list)
-		s.list = append(s.list, Target{URL: u.Href})
-		s.index[u.Href] = i
-	}
-	s.index[ref] = i
-	return i
-}
-
-// leadsElsewhere reports whether the page has a link, frame or refresh to
-// another page of its site. A link element does not count: shells have those too.
-func (r *Reader) leadsElsewhere(url string) bool {
-	for _, ref := range r.page.references {
-		if ref.role != Navigation || r.page.elements[ref.element] == "link" {
-			continue
-		}
-		u, err := r.resolver.Resolve(string(r.page.strings[ref.ref.start:ref.ref.end]))
-		if err == nil && u.Href != url && (weburl.Host(u.Href) == weburl.Host(url) || r.page.elements[ref.element] == "meta") {
-			return true
-		}
-	}
-	return false
-}
-
-// hasProse reports whether a page shows more than a word or two like "Loading…"
-// when scripts are on.
-func hasProse(text []byte) bool {
-	const enough = 50
-	var t tokens
-	var words []byte
-	hidden := 0
-	for t.reset(text, false); len(words) <= enough; {
-		kind := t.next()
-		hides := t.tag.atom == atom.Noscript || t.tag.atom == atom.Template
-		switch {
-		case kind == html.ErrorToken:
-			return false
-		case kind == html.StartTagToken && hides:
-			hidden++
-		case kind == html.EndTagToken && hides && hidden > 0:
-			hidden--
-		case kind == html.TextToken && hidden == 0 && t.inside == 0:
-			words = appendWords(words, t.Text(), enough)
-		}
-	}
-	return true
 }

@@ -28,9 +28,12 @@ func Rewrite(in Input, replace func(url weburl.URL, link Link) (string, bool)) [
 	}
 	w := &rewriter{xml: isXHTML(in.ContentType)}
 	r := &Reader{readsEverything: true, page: page{observer: w}}
-	text, queries := r.scan(in, kind)
+	d := decode(in.ContentType, in.Body)
+	text := d.text
 	w.source = text
-	r.resolve(in.URL, text, queries, func(i int, link *Link) {
+	r.scan(text, kind, in.ContentType)
+	// Past the limit on links, which Read has reported already, the rest stay as written.
+	_, _ = r.resolve(in.URL, text, d.queries(kind), func(i int, link *Link) {
 		ref := r.page.references[i].ref
 		url, _ := r.resolver.Resolve(string(r.page.strings[ref.start:ref.end])) // It has resolved once already.
 		site := &w.sites[i]
