@@ -163,6 +163,7 @@ const (
 	Garbled           Cause = "garbled"
 	CORS              Cause = "cors"
 	HiddenRedirect    Cause = "hidden-redirect"
+	HeaderRefused     Cause = "header-refused"
 	BadRedirect       Cause = "bad-redirect"
 	RedirectLoop      Cause = "redirect-loop"
 	TooManyRedirects  Cause = "too-many-redirects"

@@ -15,6 +15,7 @@ var sentences = map[Cause]string{
 	Garbled:           "The response could not be decoded: {}.",
 	CORS:              "The browser would not show the answer. CORS is the likely cause. " + relayAdvice,
 	HiddenRedirect:    "It redirects, and a direct request with your headers cannot safely follow. " + relayAdvice,
+	HeaderRefused:     "The browser will not send the header “{}” itself. " + relayAdvice,
 	BadRedirect:       "It redirects to a Location that is missing or not a URL: “{}”.",
 	RedirectLoop:      "It is part of a redirect loop.",
 	TooManyRedirects:  "The limit of 20 redirects was passed.",

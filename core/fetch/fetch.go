@@ -9,7 +9,8 @@ import (
 
 // A Fetcher makes one request and reads its answer. It does not retry and has
 // no timeout of its own. Its error is a *Failure, or ctx's cause once ctx has
-// ended; then it returns at once and abandons the request.
+// ended; then it returns at once and abandons the request. A passed deadline may
+// be given as either.
 type Fetcher interface {
 	Fetch(ctx context.Context, req *Request) (*Response, error)
 }
@@ -88,6 +89,7 @@ const (
 	Garbled                     // The answer was not HTTP, or its body would not decode.
 	Opaque                      // A direct fetch failed: CORS, DNS or TLS, and the browser will not say which.
 	Unfollowed                  // A direct request with the user's headers met a redirect.
+	Unsent                      // The browser will not send one of the user's headers, which Detail names.
 	Private                     // The address is loopback or private, and the request had no leave.
 	Forbidden                   // The address is one that is never allowed.
 	RelayDown                   // The relay did not answer. This says nothing about the URL.

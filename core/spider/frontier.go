@@ -90,7 +90,8 @@ func (f *frontier) plan(ctx context.Context, task Task) []pattern.Job {
 	}
 	for _, url := range task.Recheck {
 		if id, ok := f.Lookup(url); ok {
-			for _, hop := range f.Chain(id) {
+			hops, _ := f.hops(id)
+			for _, hop := range hops {
 				f.states[hop].again = true
 			}
 		}

@@ -42,21 +42,29 @@ func (f *frontier) startMayMove(from, to string) bool {
 	return len(header) == 0 && address.CheckHost(weburl.Hostname(to), false) == nil
 }
 
+// hops returns id and all that it redirects through, loops that are known to be
+// broken included, and whether the last leads back to id.
+func (f *frontier) hops(id crawl.ID) (hops []crawl.ID, circular bool) {
+	next := id
+	for ; next != crawl.None && !slices.Contains(hops, next); next = f.Nodes[next].RedirectsTo() {
+		hops = append(hops, next)
+	}
+	return hops, next == id
+}
+
 // breakLoop deals with a redirect that has just closed a circle. If the circle
 // set a cookie, the next visit may go differently; otherwise all of it is broken.
 func (f *frontier) breakLoop(id crawl.ID) {
-	if f.Nodes[id].RedirectsTo() == crawl.None {
-		return
-	}
-	circle := f.Chain(id)
-	end := f.Nodes[circle[len(circle)-1]]
-	stillLoops := end.Record != nil && end.Record.Cause == crawl.RedirectLoop && slices.Contains(circle, end.RedirectsTo())
-	if end.RedirectsTo() != id && !stillLoops {
-		return
-	}
 	next := f.Nodes[id].RedirectsTo()
+	if next == crawl.None {
+		return
+	}
+	circle, closed := f.hops(id)
+	if !closed || slices.ContainsFunc(circle, func(hop crawl.ID) bool { return f.states[hop].job != nil }) {
+		return
+	}
 	cookie := slices.ContainsFunc(circle, func(hop crawl.ID) bool { return f.Nodes[hop].Record.Flags&crawl.SetCookie != 0 })
-	if s := &f.states[next]; cookie && !stillLoops && s.revisits < maxRevisits {
+	if s := &f.states[next]; cookie && s.revisits < maxRevisits {
 		s.revisits++
 		f.budget += cost(f.Nodes[next].Record)
 		f.SetRecord(next, nil)

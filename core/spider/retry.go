@@ -62,7 +62,7 @@ func backOff(attempts int) time.Duration { return firstBackOff << min(attempts, 
 // isNetwork tells a failure on the way to a server from a rule of ours.
 func isNetwork(failure *fetch.Failure) bool {
 	switch failure.Fault {
-	case fetch.Private, fetch.Forbidden, fetch.Unfollowed, fetch.RelayDown:
+	case fetch.Private, fetch.Forbidden, fetch.Unfollowed, fetch.Unsent, fetch.RelayDown:
 		return false
 	}
 	return true

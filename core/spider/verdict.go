@@ -16,7 +16,7 @@ import (
 var causes = map[fetch.Fault]crawl.Cause{
 	fetch.DNS: crawl.NoAddress, fetch.Connect: crawl.NoConnection, fetch.TLS: crawl.BadTLS, fetch.Timeout: crawl.TimedOut,
 	fetch.Cut: crawl.CutShort, fetch.Garbled: crawl.Garbled, fetch.Opaque: crawl.CORS, fetch.Unfollowed: crawl.HiddenRedirect,
-	fetch.Private: crawl.PrivateAddress, fetch.Forbidden: crawl.ForbiddenAddress,
+	fetch.Unsent: crawl.HeaderRefused, fetch.Private: crawl.PrivateAddress, fetch.Forbidden: crawl.ForbiddenAddress,
 }
 
 // fail makes a failure the job's result, unless the fault is the network's.

@@ -55,7 +55,7 @@ func TestTypeWatchPauseComeBackResumeAndDelete(t *testing.T) {
 	app := harness.Eval[string](tab, `return location.href`)
 	tab.Fill("Start URL", "not a url")
 	tab.Click("Start crawl")
-	tab.WaitText("“not a url”")
+	tab.WaitText(`"not a url" is not a web address`)
 	tab.Fill("Start URL", " "+strings.Replace(harness.Serve(t, site), "http://127.0.0.1", "localhost", 1))
 	tab.Click("Options")
 	tab.Fill("Requests at once", "2")

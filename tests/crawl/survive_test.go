@@ -80,9 +80,7 @@ func TestOneTabRunsACrawlAndAnotherWatches(t *testing.T) {
 	origin := harness.Serve(t, site)
 	first, second := browser.Open(app.URL), browser.Open(app.URL)
 	id := startSlowly(first, origin, object{"concurrency": 1, "delay": 100})
-	if state := harness.Eval[string](first, `return document.visibilityState`); state != "hidden" {
-		t.Fatalf("the first tab is %s, so this would not test throttling", state)
-	}
+	first.Hide()
 	refusals := harness.Eval[[]string](second, `
 		const { open, remove } = await api();
 		window.c = await open(args[0]);

@@ -131,6 +131,21 @@ func (p *Page) Fill(label, value string) {
 		for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, { bubbles: true }));`, label, value)
 }
 
+// Hide minimises the tab's window, and returns once the page knows that it is hidden.
+func (p *Page) Hide() {
+	p.t.Helper()
+	p.Do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		var window struct {
+			ID int `json:"windowId"`
+		}
+		if err := target.Call(ctx, "Browser.getWindowForTarget", struct{}{}, &window); err != nil {
+			return err
+		}
+		return target.Call(ctx, "Browser.setWindowBounds", map[string]any{"windowId": window.ID, "bounds": map[string]string{"windowState": "minimized"}}, nil)
+	}))
+	p.Run(`await until(() => document.hidden)`)
+}
+
 // Resize sets the viewport, in CSS pixels.
 func (p *Page) Resize(width, height int64) {
 	p.t.Helper()

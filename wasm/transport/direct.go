@@ -4,8 +4,8 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"io"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -35,6 +35,8 @@ func (d *direct) Fetch(ctx context.Context, req *fetch.Request) (*fetch.Response
 	switch {
 	case failure == nil:
 		return res, nil
+	case errors.Is(context.Cause(ctx), context.DeadlineExceeded):
+		failure.Fault = fetch.Timeout // The caller needs to know that it was the browser that waited.
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	}
@@ -114,7 +116,7 @@ func headersFor(req *fetch.Request, conditional bool) (bridge.Value, *fetch.Fail
 	}
 	for i := 0; i+1 < len(req.Header); i += 2 {
 		if name := req.Header[i]; !add(name, req.Header[i+1]) {
-			return headers, &fetch.Failure{Fault: fetch.Opaque, Detail: "the browser will not send the header " + strconv.Quote(name) + "; the relay can"}
+			return headers, &fetch.Failure{Fault: fetch.Unsent, Detail: name}
 		}
 	}
 	if conditional && req.ETag != "" {

@@ -20,7 +20,10 @@ function crash(error: unknown): void {
   self.close();
 }
 
-self.addEventListener("error", (event) => crash(event.message));
+self.addEventListener("error", (event) => {
+  event.preventDefault(); // It would otherwise become an error of the worker that started this one.
+  crash(event.message);
+});
 self.onmessage = ({ data }: MessageEvent<{ module: WebAssembly.Module; args: string[] }>): void => {
   const go = new Go();
   go.argv = ["spinneret", ...data.args];

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { href } from "../app/route.js";
+import { href, navigate } from "../app/route.js";
+import { ImportButton } from "../export/import.js";
 import { list, remove, type Summary } from "../spinneret.js";
 import { Failure, Loaded, toError, useAsync } from "../ui/async.js";
 import { bytes, count, moment } from "../ui/format.js";
@@ -64,6 +65,7 @@ export function StoredCrawls(): JSX.Element {
         <h2 id="stored" class="grow">
           Stored crawls
         </h2>
+        <ImportButton onImported={(id) => navigate(href(["crawl", id]))} />
       </div>
       <Failure error={error} />
       <Loaded of={crawls}>
