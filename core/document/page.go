@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"math"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -45,6 +46,11 @@ type page struct {
 	inTitle   bool
 	templates int // How many inert templates are open.
 	link      openLink
+
+	// What a skim left out, and the buffers that it refers to.
+	repeats             []repeat
+	source, repeatTexts []byte
+
 	// observer, if not nil, is told where things are, so that it can change them.
 	observer *rewriter
 }
@@ -71,8 +77,12 @@ func (p *page) readCSS(text []byte) {
 // readHTML takes in the rest of p.tokens.
 func (p *page) readHTML() {
 	for t := &p.tokens; ; {
+		if len(p.repeats) > 0 {
+			p.addRepeats(t.consumed)
+		}
 		switch t.next() {
 		case html.ErrorToken:
+			p.addRepeats(math.MaxInt)
 			p.closeLink()
 			return
 		case html.StartTagToken:

@@ -95,6 +95,7 @@ func (r *Reader) scan(text []byte, kind Kind, contentType string) {
 		r.skimmer.skim(text)
 		r.page.tokens.reset(r.skimmer.out, false)
 		r.page.tokens.notes, r.page.tokens.texts = r.skimmer.notes, r.skimmer.texts
+		r.page.source, r.page.repeats, r.page.repeatTexts = text, r.skimmer.repeats.list, r.skimmer.repeats.texts
 	}
 	r.page.readHTML()
 }

@@ -1,5 +1,9 @@
 // Package document reads a fetched page or stylesheet as a browser would, and
 // gives its links, anchors and title.
+//
+// A page is decoded, skimmed down to the markup that counts, and tokenized by
+// x/net/html. No tree is built, except for fields. Its references are resolved
+// last, when its base is known. Rewrite makes the same pass without the skim.
 package document
 
 // A Role says what a link's target is to the page.
@@ -35,7 +39,7 @@ type Result struct {
 	Targets  []Target // Distinct, in order of first use.
 	NoFollow bool     // A robots meta element says so.
 	NoIndex  bool     // Likewise.
-	Shell    bool     // Scripts, but no links and next to no text: the page is drawn by JavaScript.
+	Shell    bool     // Scripts, but no link within the site and next to no text: the page is drawn by JavaScript.
 	Data     map[string][]string
 	// Outline is an encoded Outline. The spider stores it unread, for reports.
 	Outline []byte

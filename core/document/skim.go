@@ -9,13 +9,15 @@ import (
 
 // A skimmer cuts a page down to the markup from which something can be
 // extracted, because the tokenizer allocates for every tag and attribute that
-// it reads. The skimmer interprets nothing: it may keep too much, never too
-// little, and the tests hold a page and its skim to the same result.
+// it reads. The skimmer may keep too much, never too little, and the tests hold
+// a page and its skim to the same result.
 type skimmer struct {
 	source []byte
 	out    []byte
 	notes  []note // One for each start tag in out.
 	texts  []byte // What the notes' texts are cut from.
+
+	repeats repeats
 
 	foreign    foreignContent
 	inLink     bool // Text counts, as a link's.
@@ -34,9 +36,12 @@ type note struct {
 	text int32
 }
 
-// skim fills out, notes and texts.
+// skim fills out, notes, texts and repeats.
 func (k *skimmer) skim(source []byte) {
-	*k = skimmer{source: source, out: k.out[:0], notes: k.notes[:0], texts: k.texts[:0], name: k.name, attributes: k.attributes}
+	*k = skimmer{
+		source: source, out: k.out[:0], notes: k.notes[:0], texts: k.texts[:0], name: k.name, attributes: k.attributes,
+		repeats: repeats{k.repeats.list[:0], k.repeats.texts[:0], k.repeats.seen},
+	}
 	for i := 0; i < len(source); {
 		if k.inLink || k.inForeign() {
 			i = k.text(i)
@@ -177,6 +182,9 @@ func (k *skimmer) startTag(i int) int {
 		return end
 	}
 	if name == atom.A {
+		if after := k.takeRepeat(i, end); after > 0 {
+			return after
+		}
 		k.inLink, k.owesEnd = hasHref, false
 	}
 	k.notes = append(k.notes, note{offset: int32(i)})
@@ -201,7 +209,9 @@ func (k *skimmer) dropAttributes() (notable, hasHref bool) {
 		switch name := k.source[a.name.start:a.name.end]; {
 		case string(name) == "class", string(name) == "title": // The commonest by far.
 			continue
-		case equalFold(name, "href"), equalFold(name, "xlink:href"):
+		case string(name) == "id":
+			notable = true
+		case string(name) == "href", equalFold(name, "href"), equalFold(name, "xlink:href"):
 			notable, hasHref = true, true
 		case equalFold(name, "style"):
 			notable = notable || bytes.ContainsAny(k.source[a.value.start:a.value.end], "(@&")
@@ -221,7 +231,7 @@ var qualifiers = [...]string{"rel", "alt", "type", "aria-label", "http-equiv", "
 
 func isAmong(name []byte, names []string) bool {
 	for _, candidate := range names {
-		if equalFold(name, candidate) {
+		if candidate[0] == name[0]|0x20 && equalFold(name, candidate) {
 			return true
 		}
 	}

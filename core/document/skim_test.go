@@ -24,6 +24,7 @@ func soup() *rapid.Generator[string] {
 	scraps := []string{
 		"text", " ", "\n", "\r\n", "\x00", "é", "<", ">", "/", "</", "</>", "<!", "<?", "&am", "p;", "&amp;", "&", "#65;", `"`, "'",
 		"<!--", "-->", "--!>", "-", "!", "<![CDATA[", "]]>", "<!doctype html>", "a{b:url(c)}", "@import 'i';", "</a>", "<a href=l>", "<a href=l>", `<span class="`, `">`, "</code>",
+		`<a href="r">`, `<a href="r#f">`, `<a class=c href="r#g"> x <code class="c">y</code></a>`, `<a href="r"></a>`, "<a href=\"r#\r&lt\">z</a>",
 		strings.Repeat("long ", 20),
 	}
 	piece := rapid.Custom(func(t *rapid.T) string {
@@ -72,6 +73,14 @@ func TestSkimDropsWhatSaysNothing(t *testing.T) {
 	var k skimmer
 	if k.skim([]byte(page)); string(k.out) != want || string(k.texts) != "OneTwo" {
 		t.Errorf("got %s with texts %s, want %s", k.out, k.texts, want)
+	}
+}
+
+func TestARepeatedLinkGoesRoundTheTokenizer(t *testing.T) {
+	var k skimmer
+	k.skim([]byte(`<a href="p#1">One</a><a href="p#2">Two</a><a href="p#3" id=i>Three</a>`))
+	if want := `<a href="p#1"><a href="p#3" id=i>`; string(k.out) != want || string(k.repeats.texts) != "Two" {
+		t.Errorf("got %s and %s", k.out, k.repeats.texts)
 	}
 }
 

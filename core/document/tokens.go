@@ -41,6 +41,7 @@ func (t *tag) has(name string) bool {
 type tokens struct {
 	*html.Tokenizer
 	start, end int // The current token's place in the source.
+	consumed   int // How much of the input, which may be a skim, has been read.
 	tag        tag // The latest tag.
 	// inside is the script, style, title or other element whose content is
 	// being read and is not the page's text, or 0.
@@ -66,6 +67,7 @@ func (t *tokens) next() html.TokenType {
 	kind := t.Next()
 	t.start = t.end
 	t.end += len(t.Raw())
+	t.consumed += t.end - t.start
 	switch kind {
 	case html.StartTagToken, html.SelfClosingTagToken:
 		t.startTag(kind == html.SelfClosingTagToken && t.endsItself())
