@@ -96,7 +96,10 @@ func listItems(line string) []string {
 		line, words = strings.TrimSpace(line)[len(words[0]):], words[1:] // A bullet or a number.
 	}
 	for i, word := range words {
-		if words[i] = strings.TrimRight(word, ",;"); len(words) == 1 || !isURL(words[i]) || hasScheme(words[0]) && !hasScheme(word) && !strings.HasPrefix(word, "www.") {
+		words[i] = strings.TrimRight(word, ",;")
+		// In "https://a.test/my report.pdf" the second word only looks like a domain.
+		continuesFirst := hasScheme(words[0]) && !hasScheme(word) && !strings.HasPrefix(word, "www.")
+		if len(words) == 1 || !isURL(words[i]) || continuesFirst {
 			return []string{unquote(strings.TrimSpace(line))}
 		}
 	}
