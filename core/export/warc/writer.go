@@ -65,7 +65,7 @@ type Capture struct {
 // told how it was sent give way to its true length.
 func (w *Writer) Response(c Capture) error {
 	var http bytes.Buffer
-	fmt.Fprintf(&http, "HTTP/1.1 %d %s\r\n", c.Status, reasons[c.Status])
+	fmt.Fprintf(&http, "HTTP/1.1 %03d %s\r\n", c.Status, reasons[c.Status])
 	for i := 0; i+1 < len(c.Header); i += 2 {
 		switch strings.ToLower(c.Header[i]) {
 		case "content-encoding", "transfer-encoding", "content-length":

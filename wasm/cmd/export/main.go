@@ -9,12 +9,21 @@ import (
 	"runtime/debug"
 	"time"
 
+	"spinneret/core/clock"
+	"spinneret/core/crawl"
 	"spinneret/core/export"
+	"spinneret/core/export/restore"
 	"spinneret/wasm/bridge"
 	"spinneret/wasm/idb"
 )
 
 type none = struct{}
+
+// An upload is a file that the page holds, and the id of the crawl to make of it.
+type upload struct {
+	ID   string `json:"id"`
+	Size int    `json:"size"`
+}
 
 // memoryLimit makes the collector work harder before the heap doubles past it.
 const memoryLimit = 160 << 20
@@ -22,6 +31,7 @@ const memoryLimit = 160 << 20
 func main() {
 	debug.SetMemoryLimit(memoryLimit)
 	store, progress := idb.New(idb.Default), new(reporter)
+	in := &inlet{chunks: make(chan []byte, 1), tell: progress.tell}
 	var out *outlet
 	bridge.Serve(map[string]bridge.Handler{
 		"prepare": bridge.Method(func(ctx context.Context, request export.Request) (export.Label, error) {
@@ -33,6 +43,13 @@ func main() {
 			return e.Label, nil
 		}),
 		"read": bridge.Method(func(context.Context, none) ([]byte, error) { return out.next() }),
+		"import": bridge.Method(func(ctx context.Context, u upload) (crawl.Summary, error) {
+			return restore.Import(ctx, store, clock.Real{}, u.ID, in.open(u.Size))
+		}),
+		"feed": bridge.MethodWithBytes(func(_ context.Context, _ none, chunk []byte) (none, error) {
+			in.chunks <- chunk
+			return none{}, nil
+		}),
 	})
 }
 

@@ -1,0 +1,150 @@
+package warc
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+
+	"spinneret/core/fetch"
+)
+
+// ErrPartial reports a payload of which the archive has only part, or none.
+var ErrPartial = errors.New("the archive does not hold all of it")
+
+// Head reads the status and headers with which a record's block starts.
+func (rec *Record) Head() (status int, header fetch.Header, _ error) {
+	for status < 200 && startsWith(rec.Block, "HTTP/") { // Interim responses may come first.
+		line, _ := readLine(rec.Block)
+		code := append(strings.Fields(line), "")[1]
+		var err error
+		if status, err = strconv.Atoi(code); err != nil || len(code) != 3 {
+			return 0, nil, fmt.Errorf("%.40q is not a status line", line)
+		}
+		if header, err = readFields(rec.Block); err != nil && err != io.EOF {
+			return 0, nil, err
+		}
+	}
+	if status <= 0 {
+		return 0, nil, errors.New("the record holds no HTTP response")
+	}
+	return status, header, nil
+}
+
+// Payload returns the rest of the block, decoded as its header says. Some tools
+// store a payload decoded under its old header, so a coding that is plainly not
+// there is passed over.
+func (rec *Record) Payload(header fetch.Header) (io.Reader, error) {
+	if rec.Fields.Get("warc-truncated") != "" || rec.Fields.Get("warc-segment-number") != "" {
+		return nil, ErrPartial
+	}
+	payload, transfer := rec.Block, codings(header, "transfer-encoding")
+	if len(transfer) == 0 && header.Length() > rec.Block.Buffered()+rec.reader.left {
+		return nil, ErrPartial
+	}
+	all := append(codings(header, "content-encoding"), transfer...)
+	if len(all) > 4 {
+		return nil, errors.New("too many content encodings")
+	}
+	for _, coding := range slices.Backward(all) {
+		decoded, err := decode(coding, payload)
+		if err != nil {
+			return nil, err
+		}
+		payload = bufio.NewReader(decoded)
+	}
+	return payload, nil
+}
+
+func codings(header fetch.Header, name string) []string {
+	return strings.FieldsFunc(strings.ToLower(strings.Join(header.Values(name), ",")), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+func decode(coding string, in *bufio.Reader) (io.Reader, error) {
+	start, _ := in.Peek(512)
+	var open func(io.Reader) io.Reader // For the codings that have no magic number.
+	switch coding {
+	case "chunked":
+		if line, _, ok := strings.Cut(string(start), "\n"); ok && chunkSize(line) >= 0 {
+			return &chunked{in: in}, nil
+		}
+	case "gzip", "x-gzip":
+		if startsWith(in, gzipMagic) {
+			unzip := new(gzip.Reader)
+			err := unzip.Reset(in)
+			unzip.Multistream(false) // Browsers ignore whatever follows.
+			return unzip, err
+		}
+	case "zstd":
+		if startsWith(in, zstdMagic) {
+			return zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8<<20))
+		}
+	case "deflate": // The standard means zlib, and some servers send it bare.
+		if _, err := zlib.NewReader(bytes.NewReader(start)); err == nil {
+			return zlib.NewReader(in)
+		}
+		open = func(in io.Reader) io.Reader { return flate.NewReader(in) }
+	case "br":
+		open = func(in io.Reader) io.Reader { return brotli.NewReader(in) }
+	}
+	if open != nil && !isText(start) {
+		return open(in), nil
+	}
+	return in, nil
+}
+
+// isText tells decoded markup from compressed bytes, which are soon not UTF-8 or hold a control character.
+func isText(start []byte) bool {
+	const cut = 3 // Bytes of a last character whose end is not in start.
+	isControl := func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
+	return !bytes.ContainsFunc(start, isControl) && len(bytes.ToValidUTF8(start, nil)) >= len(start)-cut
+}
+
+// chunked reads HTTP's chunked coding, which the standard library keeps inside net/http.
+type chunked struct {
+	in   *bufio.Reader
+	left int
+	done bool
+}
+
+func (c *chunked) Read(p []byte) (int, error) {
+	for c.left == 0 && !c.done {
+		line, err := readLine(c.in)
+		if line == "" && err == nil { // The end of the chunk before.
+			continue
+		}
+		size := chunkSize(line)
+		if size < 0 {
+			return 0, ErrPartial
+		}
+		c.left, c.done = size, size == 0
+	}
+	if c.done {
+		return 0, io.EOF
+	}
+	n, err := c.in.Read(p[:min(len(p), c.left)])
+	if c.left -= n; err == io.EOF {
+		err = ErrPartial
+	}
+	return n, err
+}
+
+// chunkSize reads the line that starts a chunk, or returns -1.
+func chunkSize(line string) int {
+	digits, _, _ := strings.Cut(line, ";")
+	size, err := strconv.ParseUint(strings.TrimSpace(digits), 16, 40)
+	if err != nil {
+		return -1
+	}
+	return int(size)
+}
