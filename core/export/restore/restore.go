@@ -48,11 +48,7 @@ func (p parser) Parse(_ context.Context, in document.Input) (document.Result, er
 }
 
 // Import stores a WARC as the crawl with a new id. If it fails, nothing is left stored.
-func Import(ctx context.Context, s store.Store, c clock.Clock, id string, file io.Reader) (crawl.Summary, error) {
-	archive, err := warc.NewReader(file)
-	if err != nil {
-		return crawl.Summary{}, err
-	}
+func Import(ctx context.Context, s store.Store, c clock.Clock, id string, archive *warc.Reader) (crawl.Summary, error) {
 	unlock, err := s.Lock(ctx, id)
 	if err != nil {
 		return crawl.Summary{}, err

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
@@ -57,7 +56,7 @@ func (rec *Record) Payload(header fetch.Header) (io.Reader, error) {
 		return nil, errors.New("too many content encodings")
 	}
 	for _, coding := range slices.Backward(all) {
-		decoded, err := decode(coding, payload)
+		decoded, err := rec.reader.decode(coding, payload)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +69,7 @@ func codings(header fetch.Header, name string) []string {
 	return strings.FieldsFunc(strings.ToLower(strings.Join(header.Values(name), ",")), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
-func decode(coding string, in *bufio.Reader) (io.Reader, error) {
+func (r *Reader) decode(coding string, in *bufio.Reader) (io.Reader, error) {
 	start, _ := in.Peek(512)
 	var open func(io.Reader) io.Reader // For the codings that have no magic number.
 	switch coding {
@@ -95,7 +94,7 @@ func decode(coding string, in *bufio.Reader) (io.Reader, error) {
 		}
 		open = func(in io.Reader) io.Reader { return flate.NewReader(in) }
 	case "br":
-		open = func(in io.Reader) io.Reader { return brotli.NewReader(in) }
+		open = r.brotli
 	}
 	if open != nil && !isText(start) {
 		return open(in), nil

@@ -28,8 +28,13 @@ type Reader struct {
 	block   *bufio.Reader
 	left    int // Bytes of the current block that are still in in.
 	records int
+	brotli  Decoder
 	err     error // The file's own fault, as opposed to that of a response inside it.
 }
+
+// A Decoder undoes a content coding. Brotli's is passed in, because its library
+// imports net/http, which core may not.
+type Decoder func(io.Reader) io.Reader
 
 // A Record is one record. Its block can be read until the next record is.
 type Record struct {
@@ -39,8 +44,8 @@ type Record struct {
 }
 
 // NewReader looks at how a file starts, and refuses one that is something else.
-func NewReader(file io.Reader) (*Reader, error) {
-	r := &Reader{in: bufio.NewReaderSize(file, maxLine)}
+func NewReader(file io.Reader, brotli Decoder) (*Reader, error) {
+	r := &Reader{in: bufio.NewReaderSize(file, maxLine), brotli: brotli}
 	r.block = bufio.NewReaderSize(blockReader{r}, maxLine)
 	if startsWith(r.in, gzipMagic) {
 		unzipped, err := gzip.NewReader(r.in)

@@ -6,13 +6,17 @@ package main
 
 import (
 	"context"
+	"io"
 	"runtime/debug"
 	"time"
+
+	"github.com/andybalholm/brotli"
 
 	"spinneret/core/clock"
 	"spinneret/core/crawl"
 	"spinneret/core/export"
 	"spinneret/core/export/restore"
+	"spinneret/core/export/warc"
 	"spinneret/wasm/bridge"
 	"spinneret/wasm/idb"
 )
@@ -44,7 +48,11 @@ func main() {
 		}),
 		"read": bridge.Method(func(context.Context, none) ([]byte, error) { return out.next() }),
 		"import": bridge.Method(func(ctx context.Context, u upload) (crawl.Summary, error) {
-			return restore.Import(ctx, store, clock.Real{}, u.ID, in.open(u.Size))
+			archive, err := warc.NewReader(in.open(u.Size), func(r io.Reader) io.Reader { return brotli.NewReader(r) })
+			if err != nil {
+				return crawl.Summary{}, err
+			}
+			return restore.Import(ctx, store, clock.Real{}, u.ID, archive)
 		}),
 		"feed": bridge.MethodWithBytes(func(_ context.Context, _ none, chunk []byte) (none, error) {
 			in.chunks <- chunk
