@@ -11,6 +11,7 @@ type Query struct {
 	Status   *int          `json:"status,omitempty"` // 0 for no response.
 	Type     string        `json:"type,omitempty"`   // A media type such as "text/html", its first half, or "none".
 	Depth    *int          `json:"depth,omitempty"`
+	MinDepth int           `json:"minDepth,omitempty"`
 	External *bool         `json:"external,omitempty"`
 	Prefix   string        `json:"prefix,omitempty"`  // What the URL starts with.
 	MinMs    *int          `json:"minMs,omitempty"`   // The response took at least this long.
@@ -109,4 +110,97 @@ type Tally struct {
 	Kind     Kind     `json:"kind"`
 	Severity Severity `json:"severity"`
 	Count    int      `json:"count"`
+}
+
+// An Overview is a crawl in figures.
+type Overview struct {
+	Pages    int          `json:"pages"`
+	Bytes    int          `json:"bytes"`
+	MedianMs float64      `json:"medianMs"`
+	P95Ms    float64      `json:"p95Ms"` // 95% of the responses took no longer.
+	Verdicts []Bucket     `json:"verdicts"`
+	Statuses []Bucket     `json:"statuses"`
+	Types    []Bucket     `json:"types"`
+	Depths   []Bucket     `json:"depths"`
+	Times    []Bucket     `json:"times"`
+	Slowest  []crawl.Page `json:"slowest"`
+	Largest  []crawl.Page `json:"largest"`
+}
+
+// A Bucket is a count of pages, and the query that selects them.
+type Bucket struct {
+	Label string `json:"label"`
+	Count int    `json:"count"`
+	Query Query  `json:"query"`
+}
+
+// A Detail is what is known of one URL, apart from its body and its links.
+type Detail struct {
+	URL     string      `json:"url"`
+	Page    *crawl.Page `json:"page,omitempty"` // Absent if it has not been requested.
+	Headers []Header    `json:"headers"`
+	Timing  *Timing     `json:"timing,omitempty"`
+	Chain   []Stop      `json:"chain"`   // From this URL through its redirects. Empty if it has none.
+	Path    []Stop      `json:"path"`    // The fewest clicks from a start to this URL. A long one keeps its first stop and its last ones.
+	Skipped int         `json:"skipped"` // How many stops the path leaves out after its first.
+	Stored  bool        `json:"stored"`  // Whether its body is.
+}
+
+// A Header is one line of a response's head.
+type Header struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Timing is how one visit's time was spent, in ms.
+type Timing struct {
+	Start int64   `json:"start"` // When the request was sent, since 1970.
+	Wait  float64 `json:"wait"`  // In the queue.
+	Fetch float64 `json:"fetch"`
+	Parse float64 `json:"parse"`
+}
+
+// A Stop is a URL on the way to another, with its result if it has one.
+type Stop struct {
+	URL     string        `json:"url"`
+	Verdict crawl.Verdict `json:"verdict,omitempty"`
+	Status  int           `json:"status,omitempty"`
+	Title   string        `json:"title,omitempty"`
+}
+
+// A LinkQuery takes a window of the links to or from a URL.
+type LinkQuery struct {
+	Window
+	URL string `json:"url"`
+}
+
+// A Link is the URL at a link's other end, and how the link is written.
+type Link struct {
+	Source
+	Verdict crawl.Verdict `json:"verdict,omitempty"` // Of the other end.
+	Status  int           `json:"status,omitempty"`
+}
+
+// Links is a window of links.
+type Links struct {
+	Total int    `json:"total"`
+	Rows  []Link `json:"rows"`
+}
+
+// Unchecked is a window of the external links that have not been checked.
+type Unchecked struct {
+	Total int       `json:"total"`
+	Rows  []Outside `json:"rows"`
+}
+
+// Outside is a URL beyond the crawl's scope.
+type Outside struct {
+	URL  string `json:"url"`
+	From string `json:"from"` // The page nearest the start that refers to it.
+}
+
+// Text is a stored body as it reads.
+type Text struct {
+	Text string `json:"text"`
+	Cut  bool   `json:"cut"` // Only the first 4 MB are given.
 }

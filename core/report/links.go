@@ -32,7 +32,7 @@ func (r *Report) badTargets(ctx context.Context) ([]*finding, error) {
 			bad[id] = r.judgeChain(r.Chain(crawl.ID(id)))
 		}
 	}
-	err := r.each(ctx, func(id crawl.ID, n *crawl.Node) error {
+	err := r.Each(ctx, func(id crawl.ID, n *crawl.Node) error {
 		for _, edge := range n.Record.Edges {
 			if f := bad[edge.To()]; f != nil && edge.Roles() != 0 {
 				f.addSource(id)
@@ -140,7 +140,7 @@ func (r *Report) missingAnchors(ctx context.Context) ([]*finding, error) {
 		l := &landings[edge.To()]
 		return l.page != crawl.None && (edge.Roles()&document.Fragment != 0 || l.fragment != "" && edge.Roles()&document.Navigation != 0)
 	}
-	err := r.each(ctx, func(id crawl.ID, n *crawl.Node) error {
+	err := r.Each(ctx, func(id crawl.ID, n *crawl.Node) error {
 		if !slices.ContainsFunc(n.Record.Edges, inDoubt) {
 			return nil
 		}
@@ -193,7 +193,7 @@ func (r *Report) mixedContent(ctx context.Context) ([]*finding, error) {
 		insecure[id] = weburl.Scheme(n.URL) == "http"
 	}
 	found := map[crawl.ID]*finding{}
-	err := r.each(ctx, func(id crawl.ID, n *crawl.Node) error {
+	err := r.Each(ctx, func(id crawl.ID, n *crawl.Node) error {
 		if insecure[id] || !slices.ContainsFunc(n.Record.Edges, func(edge crawl.Edge) bool { return insecure[edge.To()] }) {
 			return nil
 		}

@@ -6,8 +6,17 @@ import (
 	"strings"
 
 	"spinneret/core/crawl"
+	"spinneret/core/document"
 	"spinneret/core/weburl"
 )
+
+// Home returns the URL in which the first start URL's redirects end.
+func (r *Report) Home() string {
+	if id, ok := r.Lookup(r.Summary.URL); ok {
+		return r.Nodes[r.End(id)].URL
+	}
+	return r.Summary.URL
+}
 
 // Locate finds a URL as a person would write it: whole, with no scheme, or as a
 // path on the crawl's first site. Any fragment is ignored.
@@ -15,10 +24,7 @@ func (r *Report) Locate(text string) (crawl.ID, error) {
 	if id, ok := r.Lookup(text); ok {
 		return id, nil
 	}
-	base := r.Summary.URL
-	if len(r.Nodes) > 0 {
-		base = r.Nodes[r.End(0)].URL
-	}
+	base := r.Home()
 	typed, _ := weburl.Typed(text)
 	relative, _ := weburl.Resolve(base, text)
 	schemeless, _ := weburl.Resolve(base, "//"+strings.TrimSpace(text))
@@ -42,6 +48,26 @@ func (r *Report) Stored(ctx context.Context, text string) (*crawl.Node, []byte, 
 	}
 	body, err := r.Body(ctx, n.Record)
 	return n, body, err
+}
+
+// Source returns the stored body of a URL as text.
+func (r *Report) Source(ctx context.Context, url string) (Text, error) {
+	const most = 4 << 20
+	n, body, err := r.Stored(ctx, url)
+	if err != nil {
+		return Text{}, err
+	}
+	if !isText(n.Record) {
+		return Text{}, fmt.Errorf("%s is not text: its type is %s", n.URL, MediaType(n.Record))
+	}
+	text, _ := document.Decode(n.Record.ContentType, body)
+	return Text{string(text[:min(len(text), most)]), len(text) > most}, nil
+}
+
+func isText(rec *crawl.Record) bool {
+	name := MediaType(rec)
+	return rec.Kind != document.Other || isType(name, "text") ||
+		strings.HasSuffix(name, "json") || strings.HasSuffix(name, "xml") || strings.HasSuffix(name, "script")
 }
 
 func whyNoBody(rec *crawl.Record) string {

@@ -16,7 +16,7 @@ func (r *Report) badPages(ctx context.Context) ([]*finding, error) {
 		id   crawl.ID
 	}
 	copies := map[original][]crawl.ID{}
-	err := r.each(ctx, func(id crawl.ID, n *crawl.Node) error {
+	err := r.Each(ctx, func(id crawl.ID, n *crawl.Node) error {
 		rec := n.Record
 		if !IsPage(rec) {
 			return nil
@@ -55,7 +55,7 @@ func (r *Report) orphans(ctx context.Context) ([]*finding, error) {
 	for id := range ends {
 		ends[id] = r.End(crawl.ID(id))
 	}
-	err := r.each(ctx, func(id crawl.ID, n *crawl.Node) error {
+	err := r.Each(ctx, func(id crawl.ID, n *crawl.Node) error {
 		for _, edge := range n.Record.Edges {
 			if to := ends[edge.To()]; to != id && edge.Roles() != 0 {
 				linked[to] = true

@@ -133,19 +133,14 @@ func (r *Report) urlOf(f *finding) string {
 }
 
 // Suspects returns the URLs to request again to see whether the problems are
-// fixed: their targets and their source pages. With a kind, only that kind's.
-func (r *Report) Suspects(ctx context.Context, kind Kind) ([]string, error) {
-	if kind != "" && !slices.Contains(kinds(), kind) {
-		return nil, fmt.Errorf("kind: expected one of %q, got %q", kinds(), kind)
-	}
+// fixed: their targets and their source pages.
+func (r *Report) Suspects(ctx context.Context) ([]string, error) {
 	all, err := r.find(ctx)
 	suspect := make([]bool, len(r.Nodes))
 	for _, f := range all {
-		if kind == "" || f.kind == kind {
-			suspect[f.target] = true
-			for _, id := range f.sources {
-				suspect[id] = true
-			}
+		suspect[f.target] = true
+		for _, id := range f.sources {
+			suspect[id] = true
 		}
 	}
 	urls := []string{}

@@ -29,8 +29,8 @@ func New(r *crawl.Reader, breathe func(context.Context) error) *Report {
 	return &Report{Reader: r, Breathe: breathe}
 }
 
-// each calls f for every node that has a record, in order of discovery.
-func (r *Report) each(ctx context.Context, f func(crawl.ID, *crawl.Node) error) error {
+// Each calls f for every node that has a record, in order of discovery.
+func (r *Report) Each(ctx context.Context, f func(crawl.ID, *crawl.Node) error) error {
 	for id, n := range r.Nodes {
 		if id%256 == 0 {
 			if err := r.Breathe(ctx); err != nil {

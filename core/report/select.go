@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -72,7 +73,7 @@ func (r *Report) filter(ctx context.Context, q *Query) ([]crawl.ID, error) {
 	terms, types := strings.Fields(Fold(weburl.Unescape(q.Text))), mediaTypes{}
 	wanted := strings.ToLower(q.Type)
 	ids := make([]crawl.ID, 0, r.Summary.Pages)
-	err := r.each(ctx, func(id crawl.ID, n *crawl.Node) error {
+	err := r.Each(ctx, func(id crawl.ID, n *crawl.Node) error {
 		if q.admits(n) && (wanted == "" || isType(types.of(n.Record), wanted)) && r.hasWords(id, terms) {
 			ids = append(ids, id)
 		}
@@ -87,6 +88,7 @@ func (q *Query) admits(n *crawl.Node) bool {
 	return (q.Verdict == "" || rec.Verdict == q.Verdict) &&
 		(q.Status == nil || rec.Status == *q.Status) &&
 		(q.Depth == nil || int(max(n.Depth, 0)) == *q.Depth) &&
+		int(max(n.Depth, 0)) >= q.MinDepth &&
 		(q.External == nil || rec.Flags&crawl.External != 0 == *q.External) &&
 		(q.MinMs == nil || timed(rec) && ms >= *q.MinMs) &&
 		(q.MaxMs == nil || timed(rec) && ms < *q.MaxMs) &&
@@ -130,16 +132,19 @@ func (r *Report) hasWords(id crawl.ID, terms []string) bool {
 	return true
 }
 
+// MediaType returns a record's Content-Type in lower case and with no parameters, or "none".
+func MediaType(rec *crawl.Record) string {
+	name, _, _ := strings.Cut(strings.ToLower(rec.ContentType), ";")
+	return cmp.Or(strings.TrimSpace(name), "none")
+}
+
 // mediaTypes remembers the media types of the few Content-Type headers that a site sends.
 type mediaTypes map[string]string
 
 func (m mediaTypes) of(rec *crawl.Record) string {
 	name, ok := m[rec.ContentType]
 	if !ok {
-		name, _, _ = strings.Cut(strings.ToLower(rec.ContentType), ";")
-		if name = strings.TrimSpace(name); name == "" {
-			name = "none"
-		}
+		name = MediaType(rec)
 		m[rec.ContentType] = name
 	}
 	return name

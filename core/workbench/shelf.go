@@ -9,6 +9,7 @@ import (
 
 	"spinneret/core/crawl"
 	"spinneret/core/report"
+	"spinneret/core/search"
 	"spinneret/core/store"
 )
 
@@ -27,8 +28,9 @@ type Shelf struct {
 // A Desk is one open crawl.
 type Desk struct {
 	*report.Report
-	id   string
-	turn chan struct{} // Full while someone is using the desk.
+	index search.Index
+	id    string
+	turn  chan struct{} // Full while someone is using the desk.
 }
 
 // New returns a shelf whose long work calls breathe often.
@@ -73,7 +75,7 @@ func (s *Shelf) catchUp(ctx context.Context, d *Desk) error {
 	if d.Report != nil {
 		err := d.Refresh(ctx)
 		if errors.Is(err, store.ErrNotFound) {
-			d.Report = nil
+			d.Report, d.index = nil, search.Index{}
 		}
 		return err
 	}
