@@ -76,6 +76,8 @@ func wishFor(i int, f File) wish {
 	w.stem, w.ext = cutExtension(leaf)
 	if len(f.Extensions) > 0 && !slices.Contains(f.Extensions, strings.ToLower(w.ext)) {
 		w.stem, w.ext = leaf, f.Extensions[0]
+	} else if len(f.Extensions) == 0 && strings.Contains(strings.ToLower(w.ext), "htm") {
+		w.stem, w.ext = leaf, ".txt" // It was not served as a page, so it must not open as one.
 	}
 	if _, query, ok := strings.Cut(f.URL, "?"); ok {
 		w.stem += "@" + query
