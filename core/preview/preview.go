@@ -51,7 +51,7 @@ func Build(ctx context.Context, r *report.Report, url string) (string, error) {
 		page = in.issueTickets(n, body)
 	case strings.HasPrefix(name, "image/"):
 		id, _ := r.Lookup(n.URL)
-		page = fmt.Appendf(nil, `<!doctype html><img alt="" style="max-width:100%%" src="%s%d">`, ticketPrefix, id)
+		page = fmt.Appendf(nil, `<!doctype html><img alt="" style="max-width:100%%;max-height:95vh" src="%s%d">`, ticketPrefix, id)
 	default:
 		return "", fmt.Errorf("only pages and images have a preview, and the type of %s is %s", n.URL, name)
 	}

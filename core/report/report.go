@@ -18,6 +18,7 @@ type Report struct {
 	words     memo[string]
 	digests   memo[digest]
 	selection latest[string, []crawl.ID]
+	parents   latest[struct{}, []crawl.ID]
 	findings  latest[struct{}, []*finding]
 }
 

@@ -154,9 +154,12 @@ func occurrences(lower string, terms []string) (total int) {
 }
 
 // snippet shows the first match with some context. It prefers one past the
-// title, which is shown anyway.
+// title, whose length is given, because the title is shown anyway.
 func snippet(t text, terms []string, title int) []Part {
 	const before, after = 80, 200
+	if title < len(t.lower) && t.lower[title] == ' ' {
+		title++
+	}
 	at, size := first(t.lower, terms, min(title, len(t.lower)))
 	if size == 0 {
 		at, size = first(t.lower, terms, 0)

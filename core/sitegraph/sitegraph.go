@@ -60,7 +60,7 @@ func Build(ctx context.Context, r *report.Report, q Query) (Graph, error) {
 		}
 		shown = append(shown, g)
 	}
-	return Graph{len(all.ids), join(&r.Graph, shown)}, nil
+	return Graph{len(all.ids), join(&r.Graph, r.Parents(), shown)}, nil
 }
 
 // split divides a group into its own pages and its subfolders. A host is a folder too.
@@ -111,7 +111,7 @@ func trim(graph *crawl.Graph, prefix string, parts []group, limit int) []group {
 }
 
 // join describes each group, and links it to the one that leads to its shallowest page.
-func join(graph *crawl.Graph, groups []group) []Node {
+func join(graph *crawl.Graph, parents []crawl.ID, groups []group) []Node {
 	owner := make([]int32, len(graph.Nodes)) // From 1.
 	for i, g := range groups {
 		for _, id := range g.ids {
@@ -121,18 +121,20 @@ func join(graph *crawl.Graph, groups []group) []Node {
 	nodes := make([]Node, len(groups))
 	for i, g := range groups {
 		node := Node{Kind: Folder, URL: g.prefix, Pages: len(g.ids), Verdicts: map[crawl.Verdict]int{}, Parent: -1}
-		entry := graph.Nodes[g.ids[0]]
+		var entry *crawl.Node
 		for _, id := range g.ids {
 			n := graph.Nodes[id]
-			if node.Verdicts[n.Record.Verdict]++; n.Depth < entry.Depth {
-				entry = n
+			node.Verdicts[n.Record.Verdict]++
+			from := -1
+			if parents[id] != crawl.None {
+				from = int(owner[parents[id]]) - 1
+			}
+			if from != i && (entry == nil || n.Depth < entry.Depth) {
+				entry, node.Parent = n, from
 			}
 		}
-		if entry.Parent != crawl.None && int(owner[entry.Parent]) != i+1 {
-			node.Parent = int(owner[entry.Parent]) - 1
-		}
 		if len(g.ids) == 1 {
-			node.Kind, node.URL = Page, entry.URL
+			node.Kind, node.URL = Page, graph.Nodes[g.ids[0]].URL
 		}
 		if node.Label = lastPart(node.URL); g.rest {
 			node.Kind, node.Label = Rest, "more"

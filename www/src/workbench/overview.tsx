@@ -75,30 +75,23 @@ export function OverviewTab({ crawl, summary }: TabProps): JSX.Element {
         o.pages === 0 ? (
           <p class="empty">There are no pages to add up yet.</p>
         ) : (
-          <>
-            <div class="grid wb-overview">
+          <div class="grid wb-overview">
+            <div class="stack">
               <Bars summary={summary} title="Verdicts" buckets={o.verdicts} />
               <Bars summary={summary} title="Statuses" buckets={o.statuses} />
-              <Bars summary={summary} title="Types" note={`${bytes(o.bytes)} in all`} buckets={o.types} />
-              <Bars summary={summary} title="Depths" note="Clicks from the start" buckets={o.depths} />
-              <Bars
-                summary={summary}
-                title="Response times"
-                note={`Median ${duration(o.medianMs)}; 95% within ${duration(o.p95Ms)}`}
-                buckets={o.times}
-              />
             </div>
-            <div class="grid">
-              <Podium summary={summary} title="Slowest" pages={o.slowest} sort="ms" measure={(p) => duration(p.ms)} />
-              <Podium
-                summary={summary}
-                title="Largest"
-                pages={o.largest}
-                sort="bytes"
-                measure={(p) => bytes(p.bytes)}
-              />
-            </div>
-          </>
+            <Bars summary={summary} title="Types" note={`${bytes(o.bytes)} in all`} buckets={o.types} />
+            <Bars summary={summary} title="Depths" note="Clicks from the start" buckets={o.depths} />
+            <Bars
+              summary={summary}
+              title="Response times"
+              note={`Median ${duration(o.medianMs)}; 95% within ${duration(o.p95Ms)}`}
+              buckets={o.times}
+            />
+
+            <Podium summary={summary} title="Slowest" pages={o.slowest} sort="ms" measure={(p) => duration(p.ms)} />
+            <Podium summary={summary} title="Largest" pages={o.largest} sort="bytes" measure={(p) => bytes(p.bytes)} />
+          </div>
         )
       }
     </Loaded>

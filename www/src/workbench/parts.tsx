@@ -60,13 +60,19 @@ interface PagerProps {
   name?: string;
 }
 
+/** The pager is at the foot of its card, and the next rows are read from the head. */
+function showTop({ currentTarget }: { currentTarget: Element }): void {
+  const card = currentTarget.closest(".card");
+  if (card && card.getBoundingClientRect().top < 0) card.scrollIntoView();
+}
+
 /** Steps through a list that is longer than its window. */
 export function Pager({ of, total, window: { offset, limit }, name = "from" }: PagerProps): JSX.Element | null {
   if (total <= limit && offset === 0) return null;
   const last = Math.max(Math.ceil(total / limit) - 1, 0) * limit;
   const step = (words: string, to: number, possible: boolean): JSX.Element | false =>
     possible && (
-      <a class="button" href={hrefWith({ [name]: to ? String(to) : undefined })}>
+      <a class="button" href={hrefWith({ [name]: to ? String(to) : undefined })} onClick={showTop}>
         {words}
       </a>
     );

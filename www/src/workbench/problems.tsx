@@ -60,7 +60,7 @@ function Group({ crawl, summary, params, tally, whole }: TabProps & { tally: Tal
     <section class={`card wb-flush wb-group ${severity === "error" ? "bad" : "warn"}`}>
       <header class="row">
         <h2>{kinds[kind][0]}</h2>
-        <span class="badge">{severity === "error" ? count(total, "error") : `${count(total)}, advice`}</span>
+        <span class="badge">{count(total, severity === "error" ? "error" : "suggestion")}</span>
       </header>
       <Loaded of={problems}>
         {(list) => (
