@@ -16,44 +16,55 @@ export type ExportOptions = Options & ImportOptions;
 export type ExportStream = ReadableStream<Uint8Array> & Label;
 
 /** A worker for one job. Ending it stops the job at once, and gives back all its memory. */
-function hire(options: ImportOptions): { worker: GoWorker; dismiss(reason?: unknown): void } {
-  if (typeof options !== "object") throw new TypeError("options must be an object");
-  const { signal, onProgress } = options;
-  if (signal && !(signal instanceof AbortSignal)) throw new TypeError("option signal: expected an AbortSignal");
-  if (onProgress && typeof onProgress !== "function") throw new TypeError("option onProgress: expected a function");
-  signal?.throwIfAborted();
-  const worker = new GoWorker("export");
-  const abort = (): void => dismiss(signal?.reason);
-  const dismiss = (reason?: unknown): void => {
-    signal?.removeEventListener("abort", abort);
-    worker.stop(reason);
-  };
-  signal?.addEventListener("abort", abort);
-  if (onProgress) worker.on("progress", onProgress);
-  return { worker, dismiss };
+class Job {
+  readonly worker = new GoWorker("export");
+  readonly #end = new AbortController();
+
+  constructor(options: ImportOptions) {
+    if (typeof options !== "object") throw new TypeError("options must be an object");
+    const { signal, onProgress } = options;
+    if (signal && !(signal instanceof AbortSignal)) throw new TypeError("option signal: expected an AbortSignal");
+    if (onProgress && typeof onProgress !== "function") throw new TypeError("option onProgress: expected a function");
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", () => this.end(signal.reason), { signal: this.#end.signal });
+    this.worker.on("crash", (error) => this.end(error));
+    if (onProgress) this.worker.on("progress", onProgress);
+  }
+
+  /** A failure ends the job. After its end, every call fails with the reason, and starts no new worker. */
+  async call<T>(method: string, args?: unknown, bytes?: Uint8Array): Promise<T> {
+    const { signal } = this.#end;
+    try {
+      signal.throwIfAborted();
+      return await this.worker.call<T>(method, args, { bytes, signal });
+    } catch (error) {
+      this.end(error);
+      throw error;
+    }
+  }
+
+  end(reason?: unknown): void {
+    this.#end.abort(reason);
+    this.worker.stop();
+  }
 }
 
 /** Exports a crawl as it stands now. The work goes no faster than the stream is read. */
 export async function exportCrawl(id: string, format: Format, options?: ExportOptions): Promise<ExportStream> {
-  const { worker, dismiss } = hire(options ?? {});
-  const { signal, onProgress: _, ...settings } = options ?? {};
-  const call = <T>(method: string, args?: unknown): Promise<T> =>
-    worker.call<T>(method, args, { signal }).catch((error: unknown) => {
-      dismiss();
-      throw error;
-    });
-  const label = await call<Label>("prepare", { ...settings, id, format: String(format) });
-  const stream = new ReadableStream<Uint8Array>({
+  const job = new Job(options ?? {});
+  const request = { ...options, signal: undefined, onProgress: undefined, id, format: String(format) };
+  const label = await job.call<Label>("prepare", request);
+  const source: UnderlyingDefaultSource<Uint8Array> = {
     async pull(controller): Promise<void> {
-      signal?.throwIfAborted();
-      const chunk = await call<Uint8Array>("read");
+      const chunk = await job.call<Uint8Array>("read");
       if (chunk.length > 0) return controller.enqueue(chunk);
-      dismiss();
+      job.end();
       controller.close();
     },
-    cancel: dismiss,
-  });
-  return Object.assign(stream, label);
+    cancel: (reason) => job.end(reason),
+  };
+  // With room for two chunks, a small export frees its worker even if nobody reads it.
+  return Object.assign(new ReadableStream(source, { highWaterMark: 2 }), label);
 }
 
 /** Stores a WARC, plain or gzipped, as a new crawl. If it fails, nothing is stored. */
@@ -61,24 +72,21 @@ export async function importWARC(file: Blob, options?: ImportOptions): Promise<C
   if (!(file instanceof Blob)) throw new TypeError("importWARC: expected a File or a Blob");
   // Crawl's base class imports this file, so a static import would be a cycle.
   const { Crawl } = await import("./crawl.js");
-  const { worker, dismiss } = hire(options ?? {});
+  const job = new Job(options ?? {});
   const id = crypto.randomUUID();
-  const stopFeeding = worker.on<[number, number]>("wants", ([from, to]) => {
+  job.worker.on<[number, number]>("wants", ([from, to]) => {
     file
       .slice(from, to)
       .arrayBuffer()
-      .then((buffer) => worker.call("feed", null, { bytes: new Uint8Array(buffer) }))
-      .catch(dismiss);
+      .then((buffer) => job.call("feed", null, new Uint8Array(buffer)))
+      .catch((error: unknown) => job.end(error));
   });
   try {
-    await worker.call("import", { id, size: file.size }, { signal: options?.signal });
+    await job.call("import", { id, size: file.size });
   } catch (error) {
-    dismiss();
     await Crawl.remove(id); // A worker that was stopped, or crashed, could not tidy up.
     throw error;
-  } finally {
-    stopFeeding();
-    dismiss();
   }
+  job.end();
   return Crawl.open(id);
 }
