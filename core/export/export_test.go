@@ -104,15 +104,16 @@ func TestMarkdownHasTheMainContentAndLinksWithinItself(t *testing.T) {
 	files := unzip(t, site{
 		"/": {body: `<title>Say "hi"</title><nav>MENU</nav><p>BESIDE<main><h1>Hi<a class=headerlink href=#hi>¶</a></h1>
 			<a href=/docs/b.htm#x>b</a> <a href=/deep>deep</a> <a href=/gone>gone</a> <img src=/dot alt=Dot><script>CODE</script>
+			<p>2<sup>48</sup> <a href="javascript:CODE">press</a>
 			<pre><code class=language-go>a &lt; b</code></pre><table><tr><th>A<th>B<tr><td>1<td>2</table></main>`},
-		"/docs/b.htm": {mediaType: "text/html; charset=latin1", body: "<header>BANNER</header><section><header>Caf\xe9</header></section><a href=..>up</a><footer>FOOT</footer>"},
+		"/docs/b.htm": {mediaType: "text/html; charset=latin1", body: "<header>BANNER</header><ul class=menu><li><a href=/>MENU</a></ul><p class=menu>Soup</p><section><header>Caf\xe9</header></section><a href=..>up</a><footer>FOOT</footer>"},
 		"/deep":       {body: "<script>CODE</script>" + strings.Repeat("<div>", 600) + "bottom"},
 		"/dot":        {mediaType: "image/png"},
 	}.crawl(t, "").export(Markdown, Options{}))
 	expectNames(t, files, "a.test/index.md", "a.test/docs/b.md", "a.test/deep.md")
 	expectParts(t, files["a.test/index.md"], "---\ntitle: \"Say \\\"hi\\\"\"\nurl: \"http://a.test/\"\n---\n\n# Hi\n",
-		"[b](docs/b.md#x)", "[gone](http://a.test/gone)", "![Dot](http://a.test/dot)", "```go\na < b\n```", "| 1 | 2 |")
-	expectParts(t, files["a.test/docs/b.md"], "Café", "[up](../index.md)")
+		"[b](docs/b.md#x)", "[gone](http://a.test/gone)", "![Dot](http://a.test/dot)", "```go\na < b\n```", "| 1 | 2 |", "2<sup>48</sup> press")
+	expectParts(t, files["a.test/docs/b.md"], "Café", "Soup", "[up](../index.md)")
 	expectParts(t, files["a.test/deep.md"], "bottom")
 	for name, text := range files {
 		for _, clutter := range []string{"MENU", "BESIDE", "CODE", "BANNER", "FOOT"} {

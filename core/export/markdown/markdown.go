@@ -4,6 +4,8 @@ package markdown
 import (
 	"bytes"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
@@ -22,6 +24,7 @@ type Converter struct {
 	landmarks []cascadia.Selector // Where pages put their main content, the surest first.
 	clutter   cascadia.Selector   // Never content.
 	furniture cascadia.Selector   // Not content, unless it is inside some.
+	menus     cascadia.Selector   // Not content, if they are mostly links: a restaurant has a menu too.
 	sections  cascadia.Selector
 }
 
@@ -32,17 +35,40 @@ func New() *Converter {
 		table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal))
 	c := &Converter{
 		library: converter.NewConverter(converter.WithPlugins(
-			base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(), tables)),
+			base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)), strikethrough.NewStrikethroughPlugin(), tables)),
 		clutter: cascadia.MustCompile(`nav, [role=navigation], [role=search], [hidden]:not([hidden=until-found]), template, dialog, svg, select,
 			a.headerlink, .navheader, .navfooter`),
-		furniture: cascadia.MustCompile(`header, footer, aside, [role=banner], [role=contentinfo], [role=complementary],
-			#header, #footer, #sidebar, #nav, #menu`),
-		sections: cascadia.MustCompile("article, section"),
+		furniture: cascadia.MustCompile(`header, footer, aside, [role=banner], [role=contentinfo], [role=complementary], #header, #footer`),
+		menus:     cascadia.MustCompile("#nav, #menu, #sidebar, .nav, .navbar, .menu, .sidebar, .breadcrumb, .breadcrumbs"),
+		sections:  cascadia.MustCompile("article, section"),
 	}
+	for _, tag := range []string{"sup", "sub"} {
+		c.library.Register.RendererFor(tag, converter.TagTypeInline, keepTag, converter.PriorityEarly)
+	}
+	c.library.Register.RendererFor("a", converter.TagTypeInline, dropScriptLink, converter.PriorityEarly)
 	for _, landmark := range []string{"main:not([hidden])", "[role=main]", "article", "#main, #main-content", "#content"} {
 		c.landmarks = append(c.landmarks, cascadia.MustCompile(landmark))
 	}
 	return c
+}
+
+// keepTag is for what Markdown cannot say. Without its tag, 2<sup>48</sup> would read 248.
+func keepTag(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
+	_, _ = w.WriteString("<" + n.Data + ">")
+	ctx.RenderChildNodes(ctx, w, n)
+	_, _ = w.WriteString("</" + n.Data + ">")
+	return converter.RenderSuccess
+}
+
+// dropScriptLink leaves only the text of a link that would run code.
+func dropScriptLink(ctx converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
+	for _, a := range n.Attr {
+		if a.Key == "href" && strings.HasPrefix(strings.ToLower(strings.Join(strings.Fields(a.Val), "")), "javascript:") {
+			ctx.RenderChildNodes(ctx, w, n)
+			return converter.RenderSuccess
+		}
+	}
+	return converter.RenderTryNext
 }
 
 // Convert returns a page, which is in UTF-8, under front matter with its title and URL.
@@ -53,7 +79,7 @@ func (c *Converter) Convert(url, title string, page []byte) ([]byte, error) {
 	}
 	text, err := c.library.ConvertNode(c.mainContent(root))
 	// Go's escapes in a quoted string are also YAML's.
-	return fmt.Appendf(nil, "---\ntitle: %q\nurl: %q\n---\n\n%s\n", title, url, text), err
+	return fmt.Appendf(nil, "---\ntitle: %s\nurl: %q\n---\n\n%s\n", strconv.QuoteToGraphic(title), url, text), err
 }
 
 // mainContent returns the one element that the page marks as its content, or else
@@ -68,8 +94,27 @@ func (c *Converter) mainContent(root *html.Node) *html.Node {
 			return page
 		}
 	}
-	remove(root, c.furniture, c.sections)
+	remove(root, func(n *html.Node) bool { return c.furniture(n) || c.menus(n) && isMostlyLinks(n) }, c.sections)
 	return root
+}
+
+func isMostlyLinks(n *html.Node) bool {
+	all, linked := textLength(n), 0
+	for inner := range n.Descendants() {
+		if inner.DataAtom == atom.A {
+			linked += textLength(inner)
+		}
+	}
+	return linked*3 >= all*2
+}
+
+func textLength(n *html.Node) (length int) {
+	for inner := range n.Descendants() {
+		if inner.Type == html.TextNode {
+			length += len(strings.TrimSpace(inner.Data))
+		}
+	}
+	return length
 }
 
 // remove takes out the elements that match unwanted, but for those inside one that matches shelter.

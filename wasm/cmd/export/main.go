@@ -29,10 +29,15 @@ type upload struct {
 	Size int    `json:"size"`
 }
 
-// memoryLimit makes the collector work harder before the heap doubles past it.
-const memoryLimit = 160 << 20
+// Little stays live during an export, so by default the collector would run all
+// the time. It may let the heap grow threefold, but not far past the limit.
+const (
+	heapGrowth  = 200
+	memoryLimit = 128 << 20
+)
 
 func main() {
+	debug.SetGCPercent(heapGrowth)
 	debug.SetMemoryLimit(memoryLimit)
 	store, progress := idb.New(idb.Default), new(reporter)
 	in := &inlet{chunks: make(chan []byte, 1), tell: progress.tell}

@@ -54,14 +54,14 @@ export class GoWorker {
     return this.#worker;
   }
 
-  /** Ends the program and frees its memory. Calls under way reject with `reason`. */
-  stop(reason?: unknown): void {
+  /** Ends the program and frees its memory. Calls under way reject. */
+  stop(): void {
     this.#worker?.then(
       (worker) => worker.terminate(),
       () => {},
     );
     this.#worker = undefined;
-    for (const { reject } of this.#pending.values()) reject(reason);
+    for (const { reject } of this.#pending.values()) reject(new Error(`The ${this.#program} worker was stopped`));
   }
 
   /** Listens to an event that Go emits, or to `crash`, whose payload is an Error. Returns a function that stops. */

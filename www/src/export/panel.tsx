@@ -94,8 +94,6 @@ export function ExportPanel(props: WorkbenchProps): JSX.Element {
         <Card title="Tables">
           <Tables {...props} />
         </Card>
-      </div>
-      <div class="grid">
         <Card title="Web archive">
           <p>Every response with its headers. Replay tools read it, and Spinneret imports it in another browser.</p>
           <ExportButton crawl={crawl} format="warc">

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { JSX, TargetedEvent } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { ImportOptions } from "../api/export.js";
 import { Failure, toError } from "../ui/async.js";
@@ -58,15 +58,20 @@ export function useTask(key: string): { task: Task; start(work: Work): void; can
 
 /** What goes beside a task's button: its progress, and then how it ended. */
 export function TaskStatus({ task, cancel, verb }: { task: Task; cancel(): void; verb: string }): JSX.Element {
+  const stop = ({ currentTarget }: TargetedEvent<HTMLElement>): void => {
+    // This button is about to go, so the focus returns to the one that started the task.
+    currentTarget.closest(".export-action")?.querySelector("button")?.focus();
+    cancel();
+  };
   return (
     <>
       {task.running && (
-        <>
+        <span class="export-progress">
           <progress aria-label={verb} value={task.fraction} />
-          <button type="button" onClick={cancel}>
+          <button type="button" onClick={stop}>
             Cancel {verb.toLowerCase()}
           </button>
-        </>
+        </span>
       )}
       <span class="export-outcome muted" role="status">
         {task.outcome}
