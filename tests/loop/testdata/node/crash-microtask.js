@@ -1,0 +1,3 @@
+queueMicrotask(() => { throw new Error('boom'); });
+queueMicrotask(() => console.log('never'));
+console.log('sync');

@@ -1,0 +1,4 @@
+await 0;
+let p = Promise.resolve();
+for (let i = 1; i < 9; i++) p = p.then(() => console.log(i));
+throw new Error('boom');
