@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -63,8 +64,8 @@ func (r *Report) judgeChain(chain []crawl.ID) *finding {
 // A digest is the little of an outline that the rules need. Keeping it spares a
 // running crawl from reading every outline again each time it grows.
 type digest struct {
-	jumps   []jump // Links to documents.
-	loads   []int  // The targets that the page loads.
+	jumps   []jump // The links that have a fragment.
+	uses    []use  // By target.
 	anchors map[string]struct{}
 }
 
@@ -72,6 +73,9 @@ type jump struct {
 	target   int
 	fragment string
 }
+
+// A use is how a page refers to a target, other than with a fragment.
+type use struct{ linked, loaded bool }
 
 func (r *Report) digest(ctx context.Context, id crawl.ID) (*digest, error) {
 	entry, stale := r.digests.at(&r.Graph, id)
@@ -83,20 +87,24 @@ func (r *Report) digest(ctx context.Context, id crawl.ID) (*digest, error) {
 	if err != nil {
 		return nil, err
 	}
-	var d digest
+	// The strings are copied, or they would keep every link's text in memory.
+	d := digest{uses: make([]use, len(rec.Edges))}
 	for i := range outline.Links {
 		link := &outline.Links[i]
-		if isLoaded(link) {
-			d.loads = append(d.loads, link.Target)
-		}
-		if link.Role&document.Navigation != 0 {
-			d.jumps = append(d.jumps, jump{link.Target, link.Fragment})
+		use := &d.uses[link.Target]
+		use.loaded = use.loaded || isLoaded(link)
+		switch {
+		case link.Role&document.Navigation == 0:
+		case link.Fragment == "":
+			use.linked = true
+		default:
+			d.jumps = append(d.jumps, jump{link.Target, strings.Clone(link.Fragment)})
 		}
 	}
 	if len(outline.Anchors) > 0 {
 		d.anchors = make(map[string]struct{}, len(outline.Anchors))
 		for _, name := range outline.Anchors {
-			d.anchors[name] = struct{}{}
+			d.anchors[strings.Clone(name)] = struct{}{}
 		}
 	}
 	entry.of, entry.value = rec, d
@@ -136,9 +144,11 @@ func (r *Report) missingAnchors(ctx context.Context) ([]*finding, error) {
 		fragment string
 	}
 	landings, found := r.landings(), map[key]*finding{}
+	// On most sites none does, and then only the links with a fragment need a look.
+	redirectsToFragments := slices.ContainsFunc(landings, func(l landing) bool { return l.fragment != "" })
 	inDoubt := func(edge crawl.Edge) bool {
 		l := &landings[edge.To()]
-		return l.page != crawl.None && (edge.Roles()&document.Fragment != 0 || l.fragment != "" && edge.Roles()&document.Navigation != 0)
+		return (edge.Roles()&document.Fragment != 0 || redirectsToFragments && l.fragment != "") && l.page != crawl.None
 	}
 	err := r.Each(ctx, func(id crawl.ID, n *crawl.Node) error {
 		if !slices.ContainsFunc(n.Record.Edges, inDoubt) {
@@ -148,15 +158,19 @@ func (r *Report) missingAnchors(ctx context.Context) ([]*finding, error) {
 		if err != nil {
 			return err
 		}
-		for _, j := range source.jumps {
+		jumps := slices.Clip(source.jumps)
+		for i, use := range source.uses {
+			if use.linked && redirectsToFragments && landings[n.Record.Edges[i].To()].fragment != "" {
+				jumps = append(jumps, jump{target: i})
+			}
+		}
+		for _, j := range jumps {
 			edge := n.Record.Edges[j.target]
 			if !inDoubt(edge) {
 				continue
 			}
 			l, k := landings[edge.To()], key{edge.To(), j.fragment}
-			if l.fragment == "" {
-				l.fragment = j.fragment
-			}
+			l.fragment = cmp.Or(l.fragment, j.fragment)
 			page, err := r.digest(ctx, l.page)
 			if err != nil {
 				return err
@@ -201,8 +215,8 @@ func (r *Report) mixedContent(ctx context.Context) ([]*finding, error) {
 		if err != nil {
 			return err
 		}
-		for _, i := range source.loads {
-			if target := n.Record.Edges[i].To(); insecure[target] {
+		for i, use := range source.uses {
+			if target := n.Record.Edges[i].To(); use.loaded && insecure[target] {
 				if found[target] == nil {
 					found[target] = &finding{kind: MixedContent, target: target, reason: "An https page loads it by plain http, which browsers block or upgrade."}
 				}

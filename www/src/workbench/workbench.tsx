@@ -46,7 +46,9 @@ const tabs: Tab[] = [
   { name: "page", View: DetailTab },
 ];
 
-/** Counts only once the crawl has stopped: until then the header's count of broken pages costs nothing. */
+/** Problems are counted unasked only in a stopped crawl of at most this many pages, where nothing waits for it. */
+const countedUpTo = 20_000;
+
 function ErrorCount({ crawl, summary }: WorkbenchProps): JSX.Element | null {
   const { value = [] } = useAsync((signal) => crawl.problemCounts({ signal }), [summary.batches]);
   const errors = value.reduce((sum, tally) => sum + (tally.severity === "error" ? tally.count : 0), 0);
@@ -56,6 +58,7 @@ function ErrorCount({ crawl, summary }: WorkbenchProps): JSX.Element | null {
 export default function Workbench(props: WorkbenchProps): JSX.Element {
   const { path, params } = useRoute();
   const current = tabs.find(({ name }) => name === path[2]) ?? first;
+  const counted = props.summary.state !== "running" && props.summary.pages <= countedUpTo;
   return (
     <section class="stack" aria-label="Results">
       <nav class="tabs" aria-label="Views of the crawl">
@@ -67,7 +70,7 @@ export default function Workbench(props: WorkbenchProps): JSX.Element {
                 href={tabHref(props.summary, name)}
                 aria-current={name === current.name ? "page" : undefined}
               >
-                {title} {name === "problems" && props.summary.state !== "running" && <ErrorCount {...props} />}
+                {title} {name === "problems" && counted && <ErrorCount {...props} />}
               </a>
             ),
         )}
