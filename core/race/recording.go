@@ -38,7 +38,7 @@ func Record(r *crawl.Reader) Recording {
 		if batch, _ := slices.BinarySearchFunc(r.Sealed, parsed, time.Time.Compare); batch < len(r.Sealed) {
 			stored = r.Sealed[batch]
 		}
-		v.sent, v.received, v.parsed, v.stored = at(timing.Start), at(timing.Start.Add(timing.Fetch)), at(parsed), at(stored)
+		v.sent, v.received, v.parsed, v.stored = at(timing.Start), at(timing.Start.Add(roundDown(timing.Fetch))), at(parsed), at(stored)
 		v.taken, v.freed, v.failed = v.sent, v.received, n.Record.Status == 0 || n.Record.Status >= 400
 		if visits[i] = v; stored.After(end) {
 			end = stored
@@ -52,4 +52,11 @@ func Record(r *crawl.Reader) Recording {
 		urls[row], lane.Visits.Page[row] = nodes[page].URL, row
 	}
 	return Recording{r.Summary, lane, urls}
+}
+
+// roundDown keeps a request from seeming to overlap the next in its slot. A
+// browser tells the date only to the millisecond, and blurs it a little.
+func roundDown(fetch time.Duration) time.Duration {
+	const blur = 250 * time.Microsecond
+	return max(fetch-blur, 0).Truncate(time.Millisecond)
 }

@@ -182,7 +182,8 @@ export class Future<T> implements PromiseLike<T> {
       ([value]) => value as A,
       (error: unknown) => (onError && !called ? onError(error) : Promise.reject(error)),
     );
-    return new Future<A | B>(result, this.#options);
+    // A handler may recover from the cancellation itself, so what follows one is no longer cancelled with the chain.
+    return new Future<A | B>(result, onError ? undefined : this.#options);
   }
 }
 

@@ -34,13 +34,13 @@ export const patterns: Record<Pattern, PatternLesson> = {
   },
   queue: {
     title: "Queue",
-    gist: "One TaskQueue for the whole crawl",
+    gist: "One global TaskQueue",
     text: "Every URL joins one queue with n slots, so the limit holds however the site branches. A slot covers the download alone, and no page waits for its links: it pushes them and ends. This is the pattern that Spinneret uses by default.",
     watch: "Requests in flight rise to n and stay there. The queue soaks up each burst of links.",
   },
   csp: {
     title: "CSP",
-    gist: "A fixed pool, joined by channels",
+    gist: "A fixed pool and channels",
     text: "Communicating sequential processes: n fetchers and n parsers are plain loops that pass work along channels. There is no counter of slots, since the size of the pool is the limit. A full channel blocks its sender, so a slow stage slows the stages before it.",
     watch:
       "It keeps pace with the queue until parsing is slower than the network. Raise the parse time, and back-pressure holds the fetchers back.",
@@ -95,7 +95,7 @@ export const faults: Record<Fault, FaultLesson> = {
     symptom: "Lost pages",
     text: "With a depth limit, it matters how a page is reached. Answers come in any order, so a long path of fast pages can beat a short path through a slow one, and the seen-set then ignores the short one.",
     fix: "Keep each page's best depth. When it improves, pass that on through the links that are already known.",
-    preset: { pages: 80, depth: 3, jitter: 100, concurrency: 16, seed: 1 },
+    preset: { pages: 80, depth: 3, jitter: 100, concurrency: 16, seed: 8 },
     without: ["failure"],
   },
 };

@@ -2,8 +2,9 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { href } from "../app/route.js";
+import type { Summary } from "../gen/crawl.js";
 import type { Recording } from "../gen/race.js";
-import { list } from "../spinneret.js";
+import { list, open } from "../spinneret.js";
 import { Loaded, useAsync } from "../ui/async.js";
 import { count, moment } from "../ui/format.js";
 import { lab } from "./lab.js";
@@ -11,13 +12,22 @@ import { patterns } from "./lessons.js";
 import { Requests } from "./requests.js";
 import { Figures, Timeline, useCursor } from "./timeline.js";
 
-/** Ms between looks at the store. A crawl that has stopped is still watched, since any tab can resume it. */
-const intervals = { running: 250, stopped: 2000 };
+/** Settles once a crawl differs from `seen`. One that has stopped is still watched, since any tab can resume it. */
+async function changeOf(seen: Summary, signal: AbortSignal): Promise<void> {
+  // Tracing costs more as a crawl grows, and must not take the processor from it.
+  const ms = seen.state === "running" ? 250 + seen.pages / 10 : 1500;
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    signal.throwIfAborted();
+    const { summary } = await open(seen.id);
+    if (summary?.batches !== seen.batches || summary.state !== seen.state) return;
+  }
+}
 
 function Recorded({ recording: { summary, lane, urls } }: { recording: Recording }): JSX.Element {
   const [at = lane.time, seek] = useCursor();
   const { title, gist } = patterns[summary.options.pattern];
-  const runners = [{ name: title, gist, lane }];
+  const runners = [{ name: title, gist, lane, unfinished: summary.state !== "done" }];
   const { concurrency } = summary.options;
   return (
     <>
@@ -25,8 +35,8 @@ function Recorded({ recording: { summary, lane, urls } }: { recording: Recording
         <div class="grow">
           <h2 class="lab-start">{summary.url}</h2>
           <p class="muted">
-            <span class="badge info">{summary.state}</span> {count(summary.pages, "page")} · {count(summary.queued)} to
-            go · concurrency {concurrency}
+            <span class="badge info">{summary.state}</span> {count(summary.pages, "page")} ·{" "}
+            {count(summary.queued + summary.inFlight)} to go · concurrency {concurrency}
             {urls.length < lane.requests && ` · showing the last ${count(urls.length, "request")}`}
           </p>
         </div>
@@ -58,9 +68,11 @@ export function LiveView({ id }: { id: string }): JSX.Element {
   const recording = useAsync((signal) => lab.call<Recording>("record", id, { signal }), [id, looks]);
   useEffect(() => {
     if (recording.loading || !recording.value) return;
-    const wait = recording.value.summary.state === "running" ? intervals.running : intervals.stopped;
-    const timer = setTimeout(() => setLooks(looks + 1), wait);
-    return () => clearTimeout(timer);
+    const controller = new AbortController();
+    // If the crawl has been removed, the next look says so.
+    const look = (): unknown => controller.signal.aborted || setLooks(looks + 1);
+    changeOf(recording.value.summary, controller.signal).then(look, look);
+    return () => controller.abort();
   }, [recording]);
   return <Loaded of={recording}>{(value) => <Recorded recording={value} />}</Loaded>;
 }

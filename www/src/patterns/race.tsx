@@ -50,7 +50,7 @@ function Study({ pattern, race, at }: { pattern: Pattern; race: Race; at: number
     [pattern],
   );
   return (
-    <section class="card stack" aria-label="How it works">
+    <section id="lab-study" class="card stack" aria-label="How it works" tabIndex={-1}>
       <div class="row">
         <h2>How it works</h2>
         <Choice
@@ -61,19 +61,18 @@ function Study({ pattern, race, at }: { pattern: Pattern; race: Race; at: number
         />
       </div>
       <div class="grid lab-code">
-        <div class="stack">
-          <p>{text}</p>
-          <p class="notice info">
-            <b>Watch for:</b> {watch}
-          </p>
-        </div>
-        {lane ? (
-          <Requests lane={lane} urls={race.urls} at={at} />
-        ) : (
-          <p class="empty">Tick {title} above to see its requests.</p>
-        )}
+        <p>{text}</p>
+        <p class="notice info">
+          <b>Watch for:</b> {watch}
+        </p>
       </div>
       {code}
+      <h3>Its requests around the cursor</h3>
+      {lane ? (
+        <Requests lane={lane} urls={race.urls} at={at} />
+      ) : (
+        <p class="empty">Tick {title} above to see its requests.</p>
+      )}
     </section>
   );
 }
@@ -83,7 +82,18 @@ function Results({ race }: { race: Race }): JSX.Element {
   const [at = Number.POSITIVE_INFINITY, seek] = useCursor();
   const fit = params.has("fit");
   const runners = race.lanes.map(({ entrant: { pattern = "queue" }, lane }) => {
-    return { name: patterns[pattern].title, gist: patterns[pattern].gist, lane };
+    const study = (): void => {
+      change({ study: pattern });
+      const section = document.getElementById("lab-study");
+      section?.scrollIntoView();
+      section?.focus({ preventScroll: true });
+    };
+    const gist = (
+      <button type="button" class="lab-link" title="How it works" onClick={study}>
+        {patterns[pattern].gist}
+      </button>
+    );
+    return { name: patterns[pattern].title, gist, lane };
   });
   const end = Math.max(...runners.map(({ lane }) => lane.time));
   return (

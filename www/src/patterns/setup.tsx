@@ -31,7 +31,7 @@ const knobs: Record<Exclude<keyof Knobs, "seed">, Knob> = {
   pages: { label: "Pages", initial: 40, min: 1, max: 10_000, show: count, stops: pageStops, generatedOnly: true },
   latency: { label: "Latency", initial: 100, min: 1, max: 1000, show: ms, generatedOnly: true },
   jitter: { label: "Jitter", initial: 50, min: 0, max: 100, show: (value) => `±${value}%`, generatedOnly: true },
-  parse: { label: "Parse time", initial: 10, min: 0, max: 500, show: ms, generatedOnly: true },
+  parse: { label: "Parsing", initial: 10, min: 0, max: 500, show: ms, generatedOnly: true },
 };
 
 const maxSeed = 999_999;

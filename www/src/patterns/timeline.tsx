@@ -12,7 +12,9 @@ import { Legend, Waterfall } from "./waterfall.js";
 
 export interface Runner {
   name: string;
-  gist?: string;
+  gist?: ComponentChildren;
+  /** The lane is only what has happened so far. */
+  unfinished?: boolean;
   lane: Lane;
 }
 
@@ -33,8 +35,9 @@ export function useCursor(): [at: number | undefined, seek: (at: number | undefi
   return [at, seek];
 }
 
-function Standing({ lane, at }: { lane: Lane; at: number }): JSX.Element {
+function Standing({ runner: { lane, unfinished }, at }: { runner: Runner; at: number }): JSX.Element {
   if (at < lane.time) return <span class="badge">Running</span>;
+  if (unfinished) return <span class="badge">{time(lane.time)} so far</span>;
   if (lane.end === "stuck") return <span class="badge bad">Stuck for ever</span>;
   if (lane.end === "runaway") return <span class="badge bad">Never ends</span>;
   return <span class="badge good">{time(lane.time)}</span>;
@@ -58,8 +61,8 @@ export function Timeline({ runners, urls, at: wanted, onSeek, fit, children }: P
   const at = Math.min(wanted, end);
   const top = Math.max(1, ...lanes.map((lane) => lane.peak));
   return (
-    <section class={`card lab-timeline ${runners.length <= 2 ? "lab-tall" : ""}`} aria-label="Timeline">
-      <div class="lab-transport">
+    <>
+      <div class="card lab-transport">
         <Player
           label="Time"
           value={at}
@@ -70,31 +73,34 @@ export function Timeline({ runners, urls, at: wanted, onSeek, fit, children }: P
           onChange={onSeek}
         />
       </div>
-      <div class="row">
-        <Legend />
-        {children}
-      </div>
-      {runners.map(({ name, gist, lane }) => {
-        const now = momentOf(lane, at);
-        const axis = { from: lane.flight.at[0] ?? 0, to: fit ? lane.time : end };
-        return (
-          <div key={name} class="lab-lane">
-            <div class="lab-about">
-              <div class="row">
-                <h2>{name}</h2>
-                <Standing lane={lane} at={at} />
+      <section class={`card lab-timeline ${runners.length <= 2 ? "lab-tall" : ""}`} aria-label="Timeline">
+        <div class="row">
+          <Legend />
+          {children}
+        </div>
+        {runners.map((runner) => {
+          const { name, gist, lane } = runner;
+          const now = momentOf(lane, at);
+          const axis = { from: lane.flight.at[0] ?? 0, to: fit ? lane.time : end };
+          return (
+            <div key={name} class="lab-lane">
+              <div class="lab-about">
+                <div class="row">
+                  <h2>{name}</h2>
+                  <Standing runner={runner} at={at} />
+                </div>
+                {gist && <p class="muted">{gist}</p>}
+                <p>
+                  {now.flying} fetching · {count(now.parsing)} parsing · {count(now.done)} done
+                </p>
               </div>
-              {gist && <p class="muted">{gist}</p>}
-              <p>
-                {now.flying} fetching · {count(now.parsing)} parsing · {count(now.done)} done
-              </p>
+              <Waterfall name={name} lane={lane} axis={axis} top={top} at={at} onSeek={onSeek} />
+              <Slots lane={lane} urls={urls} at={at} now={now} />
             </div>
-            <Waterfall name={name} lane={lane} axis={axis} top={top} at={at} onSeek={onSeek} />
-            <Slots lane={lane} urls={urls} at={at} now={now} />
-          </div>
-        );
-      })}
-    </section>
+          );
+        })}
+      </section>
+    </>
   );
 }
 
@@ -118,7 +124,9 @@ export function Figures({ runners }: { runners: Runner[] }): JSX.Element {
           {runners.map(({ name, lane }) => (
             <tr key={name}>
               <th scope="row">{name}</th>
-              <td class="number">{lane.end === "finished" ? time(lane.time) : "never"}</td>
+              <td class="number">
+                {lane.end === "finished" ? <data value={lane.time / 1000}>{time(lane.time)}</data> : "never"}
+              </td>
               {[lane.peak, lane.pages, lane.requests, lane.duplicates, lane.failures].map((figure, i) => (
                 <td key={i} class="number">
                   {count(figure)}

@@ -138,7 +138,7 @@ export function Waterfall({ name, lane, axis, top, at, onSeek }: WaterfallProps)
           paint={(painter) => paintFlight(painter, lane, axis, top)}
         />
         <div class="lab-future" style={left(at)} />
-        <span class="lab-scale">in flight, 0–{top}</span>
+        <span class="lab-scale">in flight, peak {lane.peak}</span>
         {finding?.struck && (
           <span class="lab-flag" style={left(finding.at)}>
             <b>Fault</b>
