@@ -1,0 +1,84 @@
+// Bench times Spinneret beside its peers, against loopback servers that it starts.
+// Run it with `make bench`, on a machine that is doing nothing else.
+//
+//	bench [-runs N] [SECTION...]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"slices"
+
+	"spinneret/tests/harness"
+)
+
+type section struct {
+	name string
+	run  func(harness.T)
+}
+
+func main() {
+	runs := flag.Int("runs", 5, "how many times each crawler crawls each site")
+	only := flag.String("site", "", "compare crawlers on the site of this name alone")
+	flag.Parse()
+	c := comparison{*runs, *only}
+	sections := []section{
+		{"relay", c.relay}, {"latency", c.latency}, {"direct", c.direct}, {"load", benchLoad}, {"page", benchPage}, {"scale", benchScale},
+	}
+	for _, name := range flag.Args() {
+		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
+			log.Fatalf("no section is named %q", name)
+		}
+	}
+	for _, s := range sections {
+		if flag.NArg() == 0 || slices.Contains(flag.Args(), s.name) {
+			fmt.Printf("\n== %s\n", s.name)
+			within(nil, s.run)
+		}
+	}
+}
+
+// A scope is a harness.T whose cleanups run when its function returns.
+type scope struct {
+	outer    *scope
+	cleanups []func()
+}
+
+func within(outer harness.T, run func(harness.T)) {
+	s := new(scope)
+	s.outer, _ = outer.(*scope)
+	defer s.clean()
+	run(s)
+}
+
+func (s *scope) clean() {
+	for _, cleanup := range slices.Backward(s.cleanups) {
+		cleanup()
+	}
+	s.cleanups = nil
+}
+
+func (*scope) Helper() {}
+
+func (s *scope) Cleanup(f func()) { s.cleanups = append(s.cleanups, f) }
+
+func (s *scope) Fatalf(format string, args ...any) {
+	log.Printf(format, args...)
+	for ; s != nil; s = s.outer {
+		s.clean()
+	}
+	os.Exit(1)
+}
+
+func (s *scope) TempDir() string {
+	dir, err := os.MkdirTemp("", "spinneret-bench-")
+	if err != nil {
+		s.Fatalf("%v", err)
+	}
+	s.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

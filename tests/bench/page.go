@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"spinneret/tests/harness"
+	"spinneret/tests/sites"
+)
+
+// benchLoad measures a first visit: the bytes sent, and the time until a crawl can start.
+func benchLoad(t harness.T) {
+	var times []float64
+	var sent int
+	for range 5 {
+		within(t, func(t harness.T) {
+			app, browser := harness.Start(t), harness.Launch(t)
+			tab := browser.Open("about:blank")
+			tab.Command("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": `
+				new MutationObserver(() => { if (document.forms[0]) window.ready ??= performance.now() }).observe(document, { subtree: true, childList: true })`})
+			browser.Settle()
+			tab.Go(app.URL)
+			times = append(times, harness.Eval[float64](tab, `return until(() => window.ready)`))
+			sent = harness.Eval[int](tab, `return performance.getEntries().reduce((sum, e) => sum + (e.encodedBodySize ?? 0), 0)`)
+		})
+	}
+	fmt.Printf("ready after %.0f ms, with %d bytes sent\n", median(times), sent)
+}
+
+// benchPage crawls from the page with each live view open, and watches for long tasks.
+func benchPage(t harness.T) {
+	for _, s := range []site{benchSites()[0], {"20,000 pages", "/", sites.Generated{Pages: 20_000, Links: 20, Words: 200}}} {
+		for _, view := range []string{"Pages", "Map"} {
+			within(t, func(t harness.T) {
+				_, tab := freshTab(t)
+				tab.Fill("Start URL", harness.Serve(t, s.handler)+s.start)
+				tab.Click("Options")
+				tab.Fill("Requests at once", fmt.Sprint(concurrency))
+				tab.Run(`window.long = []; new PerformanceObserver((list) => long.push(...list.getEntries().map((e) => Math.round(e.duration)))).observe({ type: "longtask" })`)
+				tab.Click("Start crawl")
+				tab.Click(view)
+				tab.Run(`window.c = await (await api()).open(location.hash.split(/[/?]/)[2]); await c.done`)
+				time.Sleep(time.Second)
+				fmt.Printf("%-14s %-6s %s\n", s.name, view, harness.Eval[string](tab,
+					"return `${c.summary.pages} pages in ${Math.round(c.summary.elapsed)} ms; tasks over 50 ms: ${long.join(', ') || 'none'}`"))
+			})
+		}
+	}
+}
