@@ -3,7 +3,8 @@ PREFIX  ?= /usr/local
 WASM    := GOOS=js GOARCH=wasm
 NPX     := www/node_modules/.bin
 LINT    := .tools/bin/golangci-lint
-LDFLAGS := -s -w -X main.version=$(VERSION)
+STRIP   := -s -w
+LDFLAGS := $(STRIP) -X main.version=$(VERSION)
 
 sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*' ! -path 'www/src/gen/*')
 CORE     := $(call sources,core) go.mod go.sum
@@ -38,8 +39,18 @@ $(MODULES): www/package-lock.json
 	cd www && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-www/dist/%.wasm: $(CORE) $(ADAPTERS)
-	$(WASM) go build -trimpath -ldflags='-s -w' -o $@ ./wasm/cmd/$*
+# The engine is all that a first crawl waits for. It leaves out what parser.wasm can do on demand,
+# and inlines only in the packages that touch every byte, which saves another 100 KB.
+HOT := runtime internal/... sync/... math/bits bytes strings unicode/utf8 encoding/binary golang.org/x/net/html \
+       github.com/cespare/... $(addprefix spinneret/core/,document weburl wire crawl)
+www/dist/engine.wasm: FLAGS := -tags slim -gcflags=all=-l $(HOT:%=-gcflags=%=)
+
+www/dist/%.wasm: $(CORE) $(ADAPTERS) .tools/bin/reloop
+	$(WASM) go build -trimpath $(FLAGS) -ldflags='$(STRIP)' -o .tools/$(@F) ./wasm/cmd/$*
+	.tools/bin/reloop .tools/$(@F) $@
+
+.tools/bin/reloop: $(wildcard wasm/reloop/*.go)
+	go build -o $@ ./wasm/reloop
 	@touch $@
 
 www/src/gen/.made: $(SHAPES) www/typegen/main.go
@@ -63,7 +74,7 @@ $(LINT):
 	tests/install.sh linter
 
 lint: $(LINT) $(MODULES) www/src/gen/.made
-	$(LINT) run ./core/... ./www/... ./tests/...
+	$(LINT) run ./core/... ./www/... ./tests/... ./wasm/reloop
 	$(WASM) $(LINT) run ./wasm/... ./tests/crawl/contract/
 	$(NPX)/biome ci --error-on-warnings .
 	$(NPX)/tsc -p www

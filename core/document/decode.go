@@ -16,8 +16,8 @@ import (
 const utf8BOM = "\xef\xbb\xbf"
 
 // ErrSlim is what Read returns, in a program built with the tag "slim", for a
-// document that only a program built without it can decode.
-var ErrSlim = errors.New("this build lacks the document's encoding")
+// document that only a program built without it can read.
+var ErrSlim = errors.New("this build lacks selectors and legacy encodings")
 
 // missingEncoding is the name that a slim build gives to an encoding that it lacks.
 const missingEncoding = "missing"

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/text/encoding"
 
-	"spinneret/core/fields"
 	"spinneret/core/robots"
 	"spinneret/core/weburl"
 )
@@ -22,9 +21,13 @@ type Reader struct {
 	outline  outlineWriter
 
 	spec   map[string]string
-	fields *fields.Set // Compiled from spec.
+	fields extractor // Compiled from spec.
 
 	readsEverything bool // Turns the skim off, for Rewrite and for tests to compare with.
+}
+
+type extractor interface {
+	Extract(html []byte) (map[string][]string, error)
 }
 
 // NewReader returns a Reader with empty buffers.
@@ -73,7 +76,7 @@ func (r *Reader) compile(spec map[string]string) error {
 	if len(spec) == 0 {
 		r.spec, r.fields = nil, nil
 	} else if !maps.Equal(spec, r.spec) {
-		set, err := fields.Compile(spec)
+		set, err := compileFields(spec)
 		if err != nil {
 			return err
 		}

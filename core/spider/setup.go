@@ -7,7 +7,7 @@ import (
 	"maps"
 
 	"spinneret/core/crawl"
-	"spinneret/core/fields"
+	"spinneret/core/document"
 	"spinneret/core/scope"
 	"spinneret/core/weburl"
 )
@@ -28,8 +28,10 @@ func newFrontier(ctx context.Context, env Env, task Task) (_ *frontier, err erro
 	if !fresh && !maps.Equal(options.Extract, f.Summary.Options.Extract) {
 		return nil, errors.New("option extract: a resume cannot change the fields; apply them to the stored crawl instead")
 	}
-	if _, err := fields.Compile(options.Extract); err != nil {
-		return nil, fmt.Errorf("option extract: %w", err)
+	if len(options.Extract) > 0 { // Only the parser knows selectors.
+		if _, err := env.Parser.Parse(ctx, document.Input{Fields: options.Extract}); err != nil {
+			return nil, fmt.Errorf("option extract: %w", err)
+		}
 	}
 	if f.include, err = scope.Compile(options.Include); err != nil {
 		return nil, fmt.Errorf("option include: %w", err)

@@ -11,6 +11,13 @@ import (
 	"spinneret/wasm/bridge"
 )
 
+// What a worker says of each document.
+const (
+	parsed = iota
+	tooSlim
+	failed
+)
+
 // Serve makes this worker a parser, for ever.
 func Serve() {
 	reader := document.NewReader()
@@ -19,9 +26,14 @@ func Serve() {
 		in := wire.NewReader(data)
 		for out.Buf = out.Buf[:0]; in.More(); {
 			result, err := reader.Read(decodeInput(in))
-			if out.Bool(err == nil); err == nil {
+			switch {
+			case err == nil:
+				out.Int(parsed)
 				result.Encode(&out)
-			} else {
+			case errors.Is(err, document.ErrSlim):
+				out.Int(tooSlim)
+			default:
+				out.Int(failed)
 				out.Text(err.Error())
 			}
 		}
@@ -62,9 +74,12 @@ func decodeInput(r *wire.Reader) document.Input {
 func decodeResults(data []byte, batch []*task) error {
 	r := wire.NewReader(data)
 	for _, t := range batch {
-		if t.err = nil; r.Bool() {
-			t.result = document.DecodeResult(r)
-		} else {
+		switch r.Int() {
+		case parsed:
+			t.result, t.err = document.DecodeResult(r), nil
+		case tooSlim:
+			t.err = document.ErrSlim
+		default:
 			t.err = errors.New(r.Text())
 		}
 	}

@@ -9,9 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"spinneret/core/document"
 	"spinneret/core/spider"
+	"spinneret/wasm/bridge"
 )
 
 // A batch is what one message carries. Larger ones cost less each, and smaller
@@ -22,7 +24,14 @@ const (
 )
 
 // A Pool is a spider.Parser. Its workers live as long as the engine does.
-type Pool struct{ tasks chan *task }
+type Pool struct {
+	tasks chan *task
+
+	mu sync.Mutex // Held while the full parser loads.
+	// module is what the workers run: the engine's own, until a document needs the full parser.
+	module *bridge.Value
+	full   bool
+}
 
 type task struct {
 	ctx    context.Context
@@ -34,15 +43,42 @@ type task struct {
 
 // New starts size workers.
 func New(size int) *Pool {
-	p := &Pool{tasks: make(chan *task, 1024)}
+	p := &Pool{tasks: make(chan *task, 1024), module: new(bridge.Global("wasmModule"))}
 	for range size {
-		go p.feed(spawn())
+		w := new(worker)
+		w.start(p.module)
+		go p.feed(w)
 	}
 	return p
 }
 
 // Parse implements spider.Parser.
 func (p *Pool) Parse(ctx context.Context, in document.Input) (document.Result, error) {
+	result, err := p.submit(ctx, in)
+	if !errors.Is(err, document.ErrSlim) {
+		return result, err
+	}
+	if err := p.loadFull(ctx); err != nil {
+		return result, fmt.Errorf("%w: loading parser.wasm: %w", spider.ErrNoParser, err)
+	}
+	return p.submit(ctx, in)
+}
+
+func (p *Pool) loadFull(ctx context.Context) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.full {
+		return nil
+	}
+	bytes := bridge.Self().Call("fetch", "parser.wasm").Await(ctx).Call("arrayBuffer").Await(ctx)
+	module := bridge.Global("WebAssembly").Call("compile", bytes).Await(ctx)
+	if module.Err() == nil {
+		p.module, p.full = &module, true
+	}
+	return module.Err()
+}
+
+func (p *Pool) submit(ctx context.Context, in document.Input) (document.Result, error) {
 	t := &task{ctx: ctx, input: in, done: make(chan struct{})}
 	p.tasks <- t
 	select {
@@ -62,12 +98,12 @@ func (p *Pool) feed(w *worker) {
 			batch, size = append(batch, t), size+len(t.input.Body)
 		}
 		batch = slices.DeleteFunc(batch, func(t *task) bool { return t.ctx.Err() != nil })
-		if len(batch) == 0 || w.parse(batch) == nil {
+		if len(batch) == 0 || w.parse(p.module, batch) == nil {
 			continue
 		}
 		// Any of them may be to blame, or none. Each gets one more attempt, alone.
 		for _, t := range batch {
-			if err := w.parse([]*task{t}); err != nil {
+			if err := w.parse(p.module, []*task{t}); err != nil {
 				if t.err = err; !errors.Is(err, spider.ErrNoParser) {
 					t.err = fmt.Errorf("on two attempts, the parser worker %w", err)
 				}

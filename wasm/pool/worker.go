@@ -22,17 +22,12 @@ const patience = 8 * time.Second
 type worker struct {
 	js       bridge.Value
 	messages chan bridge.Value
-	release  func() // Nil while no worker is running.
+	module   *bridge.Value // Nil while no worker is running.
+	release  func()
 	ready    bool
 }
 
-func spawn() *worker {
-	w := new(worker)
-	w.start()
-	return w
-}
-
-func (w *worker) start() {
+func (w *worker) start(module *bridge.Value) {
 	messages := make(chan bridge.Value, 4)
 	listener, release := bridge.Func(func(args []bridge.Value) any {
 		args[0].Call("preventDefault") // A worker's error would otherwise be the engine's too.
@@ -43,8 +38,8 @@ func (w *worker) start() {
 		return nil
 	})
 	js := bridge.Global("Worker").New(bridge.Global("location").Get("href"), bridge.Object{"name": Role})
-	*w = worker{js: js, messages: messages, release: release}
-	boot := bridge.Object{"module": bridge.Global("wasmModule"), "args": []any{Role}}
+	*w = worker{js: js, module: module, messages: messages, release: release}
+	boot := bridge.Object{"module": *module, "args": []any{Role}}
 	if cmp.Or(js.Set("onmessage", listener), js.Set("onerror", listener), js.Call("postMessage", boot).Err()) != nil {
 		messages <- bridge.Value{}
 	}
@@ -79,9 +74,12 @@ func (w *worker) receive(limit time.Duration) (message bridge.Value, err error) 
 }
 
 // parse finishes every task of the batch, or fails and finishes none.
-func (w *worker) parse(batch []*task) error {
-	if w.release == nil {
-		w.start()
+func (w *worker) parse(module *bridge.Value, batch []*task) error {
+	if w.module != module {
+		if w.module != nil {
+			w.stop()
+		}
+		w.start(module)
 	}
 	if !w.ready {
 		if _, err := w.receive(time.Minute); err != nil {

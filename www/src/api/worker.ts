@@ -29,8 +29,9 @@ export async function compile(program: string): Promise<WebAssembly.Module> {
   const url = distURL(`${program}.wasm`);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`Cannot load ${url}: status ${response.status}. Was the site built?`);
-  // Not every static server knows the type, and streaming compilation insists on it.
-  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "content-type": "application/wasm" } }));
+  // Streaming insists on the type, which not every static server knows. It also lets the browser keep compiled code.
+  if (response.headers.get("content-type") === "application/wasm") return WebAssembly.compileStreaming(response);
+  return WebAssembly.compile(await response.arrayBuffer());
 }
 
 /** One of the programs in `wasm/cmd`. It starts on first use, and again after a crash. */

@@ -27,3 +27,6 @@ func lookupEncoding(label string) (encoding.Encoding, string) {
 	}
 	return encoding.Replacement, missingEncoding
 }
+
+// compileFields would add selectors and the tree builder, another 125 KB.
+func compileFields(map[string]string) (extractor, error) { return nil, ErrSlim }
