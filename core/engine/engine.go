@@ -19,6 +19,8 @@ import (
 type Engine struct {
 	env      spider.Env
 	announce func(Commit)
+	unused   context.Context // Ends when the first crawl starts.
+	use      func()
 
 	mu       sync.Mutex
 	sessions map[string]*session
@@ -41,12 +43,15 @@ type session struct {
 
 // New returns an engine that calls announce after each commit.
 func New(env spider.Env, announce func(Commit)) *Engine {
-	return &Engine{env: env, announce: announce, sessions: map[string]*session{}, logins: map[string]*spider.Login{}, receipts: map[int]func(){}}
+	e := &Engine{env: env, announce: announce, sessions: map[string]*session{}, logins: map[string]*spider.Login{}, receipts: map[int]func(){}}
+	e.unused, e.use = context.WithCancel(context.Background())
+	return e
 }
 
 // Run blocks until the crawl next stops. If it is already running here, it
 // carries on, with any changes that the request makes.
 func (e *Engine) Run(ctx context.Context, request Request) (crawl.Summary, error) {
+	e.use()
 	if request.Start != nil && len(request.Start) == 0 {
 		return crawl.Summary{}, errors.New("start URL: none was given")
 	}

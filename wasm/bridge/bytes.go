@@ -8,26 +8,11 @@ import (
 	"github.com/hack-pad/safejs"
 )
 
-// Uint8Array copies parts, end to end, into a new JavaScript array.
-func Uint8Array(parts ...[]byte) Value {
-	size := 0
-	for _, p := range parts {
-		size += len(p)
-	}
-	array := Global("Uint8Array").New(size)
-	at := 0
-	for _, p := range parts {
-		into := array
-		if at > 0 {
-			into = array.Call("subarray", at)
-		}
-		if into.err != nil {
-			return into
-		}
-		if _, err := safejs.CopyBytesToJS(into.js, p); err != nil {
-			return Value{err: err}
-		}
-		at += len(p)
+// Uint8Array copies data into a new JavaScript array.
+func Uint8Array(data []byte) Value {
+	array := Global("Uint8Array").New(len(data))
+	if array.err == nil {
+		_, array.err = safejs.CopyBytesToJS(array.js, data)
 	}
 	return array
 }

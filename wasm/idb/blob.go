@@ -33,8 +33,8 @@ func (s *spool) blob() bridge.Value {
 
 func (s *spool) ReadAll(ctx context.Context) ([]byte, error) { return readBlob(ctx, s.blob()) }
 
-func newBlob(parts ...[]byte) bridge.Value {
-	array := bridge.Uint8Array(parts...)
+func newBlob(data []byte) bridge.Value {
+	array := bridge.Uint8Array(data)
 	defer array.Free()
 	return bridge.Global("Blob").New([]any{array})
 }
@@ -45,25 +45,31 @@ func readBlob(ctx context.Context, blob bridge.Value) ([]byte, error) {
 
 // pack joins bodies into one Blob, which IndexedDB stores several times faster
 // than it does the same bytes as separate values. No bytes give no Blob.
-func pack(ctx context.Context, bodies []fetch.Body) (segment bridge.Value, _ error) {
+func (s *Store) pack(ctx context.Context, bodies []fetch.Body) (segment bridge.Value, _ error) {
+	s.packing.Lock()
+	defer s.packing.Unlock()
 	var blobs []any
-	var run [][]byte
 	endRun := func() {
-		if len(run) > 0 {
-			blobs, run = append(blobs, newBlob(run...)), nil
+		if len(s.run) > 0 {
+			blobs, s.run = append(blobs, newBlob(s.run)), s.run[:0]
 		}
 	}
 	for _, body := range bodies {
 		if spooled, ok := body.Spool.(*spool); ok {
 			endRun()
 			blobs = append(blobs, spooled.blob())
-		} else if data, err := body.ReadAll(ctx); err != nil {
-			return segment, err
-		} else if len(data) > 0 {
-			run = append(run, data)
+			continue
 		}
+		data, err := body.ReadAll(ctx)
+		if err != nil {
+			s.run = nil
+			return segment, err
+		}
+		s.run = append(s.run, data...)
 	}
-	if endRun(); len(blobs) > 0 {
+	if endRun(); len(blobs) == 1 {
+		segment, _ = blobs[0].(bridge.Value)
+	} else if len(blobs) > 1 {
 		segment = bridge.Global("Blob").New(blobs)
 	}
 	return segment, segment.Err()

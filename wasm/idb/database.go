@@ -35,6 +35,9 @@ type Store struct {
 	db   bridge.Value
 	// onClose is never released: it serves every connection of the store.
 	onClose bridge.Value
+
+	packing sync.Mutex
+	run     []byte // Bodies being joined. One copy into JavaScript costs less than one for each.
 }
 
 // Default is the name of the app's database.

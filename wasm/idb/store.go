@@ -13,7 +13,7 @@ import (
 
 // Commit implements store.Store.
 func (s *Store) Commit(ctx context.Context, id string, batch *store.Batch) error {
-	segment, err := pack(ctx, batch.Bodies)
+	segment, err := s.pack(ctx, batch.Bodies)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ package pool
 import (
 	"context"
 	"errors"
+	"runtime"
 
 	"spinneret/core/document"
 	"spinneret/core/wire"
@@ -20,6 +21,7 @@ const (
 
 // Serve makes this worker a parser, for ever.
 func Serve() {
+	defer runtime.KeepAlive(bridge.Ballast(24 << 20))
 	reader := document.NewReader()
 	var out wire.Writer
 	bridge.Serve(map[string]bridge.Handler{"parse": func(_ context.Context, _ string, data []byte) (any, error) {
@@ -41,21 +43,15 @@ func Serve() {
 	}})
 }
 
-// encodeInputs returns a batch in pieces, so that bodies are copied only once, into JavaScript.
-func encodeInputs(batch []*task) (pieces [][]byte) {
-	for _, t := range batch {
-		var head wire.Writer
-		head.Text(t.input.URL)
-		head.Text(t.input.ContentType)
-		head.Int(len(t.input.Fields))
-		for name, selector := range t.input.Fields {
-			head.Text(name)
-			head.Text(selector)
-		}
-		head.Int(len(t.input.Body))
-		pieces = append(pieces, head.Buf, t.input.Body)
+func encodeInput(w *wire.Writer, in *document.Input) {
+	w.Text(in.URL)
+	w.Text(in.ContentType)
+	w.Int(len(in.Fields))
+	for name, selector := range in.Fields {
+		w.Text(name)
+		w.Text(selector)
 	}
-	return pieces
+	w.Bytes(in.Body)
 }
 
 func decodeInput(r *wire.Reader) document.Input {

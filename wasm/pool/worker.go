@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"spinneret/core/spider"
+	"spinneret/core/wire"
 	"spinneret/wasm/bridge"
 )
 
@@ -24,6 +25,7 @@ type worker struct {
 	messages chan bridge.Value
 	module   *bridge.Value // Nil while no worker is running.
 	release  func()
+	scratch  wire.Writer
 	ready    bool
 }
 
@@ -87,8 +89,11 @@ func (w *worker) parse(module *bridge.Value, batch []*task) error {
 		}
 		w.ready = true
 	}
-	bytes := bridge.Uint8Array(encodeInputs(batch)...)
-	limit := patience + time.Duration(bytes.Get("length").Int()>>20)*time.Second
+	w.scratch.Buf = w.scratch.Buf[:0]
+	for _, t := range batch {
+		encodeInput(&w.scratch, &t.input)
+	}
+	bytes, limit := bridge.Uint8Array(w.scratch.Buf), patience+time.Duration(len(w.scratch.Buf)>>20)*time.Second
 	if err := w.js.Call("postMessage", bridge.Object{"id": 1, "method": "parse", "bytes": bytes}, []any{bytes.Get("buffer")}).Err(); err != nil {
 		return fmt.Errorf("could not be sent the page: %w", err)
 	}

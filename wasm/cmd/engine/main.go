@@ -6,6 +6,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 	"slices"
 	"time"
 
@@ -27,6 +28,7 @@ func main() {
 	if slices.Contains(os.Args, pool.Role) {
 		pool.Serve()
 	}
+	defer runtime.KeepAlive(bridge.Ballast(48 << 20))
 	store := idb.New(idb.Default)
 	transports := transport.New(store.NewSpool)
 	cores := bridge.Global("navigator").Get("hardwareConcurrency").Int()
@@ -39,6 +41,9 @@ func main() {
 			return transports.For(ctx, string(mode))
 		},
 	}, func(commit engine.Commit) { bridge.Emit("commit", commit) })
+
+	// A program that crawls at once has no time to gain.
+	time.AfterFunc(100*time.Millisecond, func() { _, _ = e.Rehearse() })
 
 	bridge.Serve(map[string]bridge.Handler{
 		"run":       bridge.Method(e.Run),
