@@ -53,58 +53,6 @@ func (r *Report) hops(id crawl.ID) []crawl.ID {
 	return hops
 }
 
-// clickPath is empty for a URL that no links lead to from a start.
-func (r *Report) clickPath(id crawl.ID) []crawl.ID {
-	var path []crawl.ID
-	// Pages that were fetched again can leave stale parents, even a circle of them.
-	for parents, seen := r.Parents(), map[crawl.ID]bool{}; id != crawl.None && !seen[id]; id = parents[id] {
-		path, seen[id] = append(path, id), true
-	}
-	if slices.Reverse(path); r.Nodes[path[0]].Marks&crawl.Start == 0 {
-		return nil
-	}
-	return path
-}
-
-// Parents returns, for each node, the one before it on a shortest path of links
-// from a start. The caller must not change the list.
-func (r *Report) Parents() []crawl.ID {
-	parents, _ := r.parents.get(r.Reader, struct{}{}, func() ([]crawl.ID, error) {
-		parents, fromSitemap := make([]crawl.ID, len(r.Nodes)), false
-		for id, n := range r.Nodes {
-			parents[id], fromSitemap = n.Parent, fromSitemap || n.Marks&crawl.InSitemap != 0
-		}
-		if fromSitemap { // The spider takes a sitemap's pages for starts, but a visitor has to click.
-			r.walkFromStarts(parents)
-		}
-		return parents, nil
-	})
-	return parents
-}
-
-// walkFromStarts is a breadth-first search in which a redirect costs no click.
-func (r *Report) walkFromStarts(parents []crawl.ID) {
-	var queue []crawl.ID
-	seen := make([]bool, len(r.Nodes))
-	reach := func(id, from crawl.ID) {
-		for ; id != crawl.None && !seen[id]; id, from = r.Nodes[id].RedirectsTo(), id {
-			seen[id], parents[id], queue = true, from, append(queue, id)
-		}
-	}
-	for id, n := range r.Nodes {
-		if n.Marks&crawl.Start != 0 {
-			reach(crawl.ID(id), crawl.None)
-		}
-	}
-	for i := 0; i < len(queue); i++ {
-		if rec := r.Nodes[queue[i]].Record; rec != nil {
-			for _, edge := range rec.Edges {
-				reach(edge.To(), queue[i])
-			}
-		}
-	}
-}
-
 func (r *Report) stops(ids []crawl.ID) []Stop {
 	stops := make([]Stop, len(ids))
 	for i, id := range ids {

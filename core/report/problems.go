@@ -133,13 +133,12 @@ func (r *Report) urlOf(f *finding) string {
 }
 
 // Suspects returns the URLs to request again to see whether the problems are
-// fixed: their targets and their source pages.
+// fixed: their targets, every hop of those, and their source pages.
 func (r *Report) Suspects(ctx context.Context) ([]string, error) {
 	all, err := r.find(ctx)
 	suspect := make([]bool, len(r.Nodes))
 	for _, f := range all {
-		suspect[f.target] = true
-		for _, id := range f.sources {
+		for _, id := range slices.Concat([]crawl.ID{f.target}, r.hops(f.target), f.sources) {
 			suspect[id] = true
 		}
 	}

@@ -193,6 +193,15 @@ func TestAReportFollowsARecheck(t *testing.T) {
 	}
 }
 
+func TestARecheckSeesALoopMendedAtItsFarEnd(t *testing.T) {
+	s, stored := site{"/": links("/p"), "/p": "302\nlocation: /q", "/q": "302\nlocation: /p"}, new(store.Memory)
+	suspects := spidertest.Must(New(s.Run(t, stored, spider.Task{ID: "c", Start: []string{home}}), nil).Suspects(t.Context()))
+	s["/q"] = "mended"
+	if got := brief(t, New(s.Run(t, stored, spider.Task{ID: "c", Recheck: suspects, Narrow: true}), nil), Broken); got != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAnAbortedAnswerIsNotKept(t *testing.T) {
 	r := New(site{"/": links("/dead")}.Crawl(t, ""), nil)
 	ctx, abort := context.WithCancel(t.Context())

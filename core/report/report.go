@@ -15,10 +15,10 @@ type Report struct {
 	// Breathe is called often during long work, and ends that work with its error.
 	Breathe func(context.Context) error
 
-	words     memo[string]
+	words     memo[folded]
 	digests   memo[digest]
 	selection latest[string, []crawl.ID]
-	parents   latest[struct{}, []crawl.ID]
+	parents   latest[string, []crawl.ID]
 	findings  latest[struct{}, []*finding]
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -110,7 +111,17 @@ func hasData(rec *crawl.Record) bool {
 
 // Fold gives the form in which texts are compared. macOS writes Korean file
 // names decomposed, and a keyboard types them composed.
-func Fold(text string) string { return strings.ToLower(norm.NFC.String(text)) }
+func Fold(text string) string {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return strings.ToLower(norm.NFC.String(text))
+		}
+	}
+	return strings.ToLower(text)
+}
+
+// folded is a page's URL and title for comparing. Kept apart, most need no copy.
+type folded struct{ url, title string }
 
 func (r *Report) hasWords(id crawl.ID, terms []string) bool {
 	if len(terms) == 0 {
@@ -118,14 +129,14 @@ func (r *Report) hasWords(id crawl.ID, terms []string) bool {
 	}
 	words, stale := r.words.at(&r.Graph, id)
 	if n := r.Nodes[id]; stale {
-		words.of, words.value = n.Record, Fold(weburl.Unescape(n.URL)+" "+n.Record.Title)
+		words.of, words.value = n.Record, folded{Fold(weburl.Unescape(n.URL)), Fold(n.Record.Title)}
 	}
 	for _, term := range terms {
 		unwanted := len(term) > 1 && term[0] == '-'
 		if unwanted {
 			term = term[1:]
 		}
-		if strings.Contains(words.value, term) == unwanted {
+		if has := strings.Contains(words.value.title, term) || strings.Contains(words.value.url, term); has == unwanted {
 			return false
 		}
 	}

@@ -60,7 +60,7 @@ func Build(ctx context.Context, r *report.Report, q Query) (Graph, error) {
 		}
 		shown = append(shown, g)
 	}
-	return Graph{len(all.ids), join(&r.Graph, r.Parents(), shown)}, nil
+	return Graph{len(all.ids), join(&r.Graph, r.Parents(q.Folder), shown)}, nil
 }
 
 // split divides a group into its own pages and its subfolders. A host is a folder too.

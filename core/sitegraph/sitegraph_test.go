@@ -14,6 +14,7 @@ import (
 func TestGrouping(t *testing.T) {
 	site := spidertest.Site{"/": "<a href=/docs/></a><a href=/blog/1></a><a href=/blog/2></a><a href=/lone/거미?a=/b></a>", "/blog/1": "1", "/blog/2": "2"}
 	for i := range 6 {
+		site["/"] += fmt.Sprintf("<a href=docs/%d></a>", i) // Within the folder, this shorter way is not shown.
 		site["/docs/"] += fmt.Sprintf("<a href=%d></a>", i)
 		if i < 5 {
 			site[fmt.Sprint("/docs/", i)] = "page"

@@ -39,7 +39,7 @@ const fullTurn = 2 * Math.PI;
 export function labelOf({ kind, label, pages, verdicts }: Dot["node"]): string {
   if (kind === "page") return label;
   const broken = verdicts.broken ? `, ${count(verdicts.broken)} broken` : "";
-  return `${kind === "rest" ? `${count(pages)} more` : `${label} ${count(pages, "page")}`}${broken}`;
+  return `${kind === "rest" ? `${count(pages)} more` : `${label} · ${count(pages, "page")}`}${broken}`;
 }
 
 export function project({ x, y, radius }: Dot, camera: Camera): { x: number; y: number; radius: number } {

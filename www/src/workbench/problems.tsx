@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import type { Problem, ProblemKind, Summary, Tally } from "../spinneret.js";
+import { useState } from "preact/hooks";
+import type { Options, Problem, ProblemKind, Summary, Tally } from "../spinneret.js";
 import { Loaded } from "../ui/async.js";
 import { count } from "../ui/format.js";
 import { useLive } from "./live.js";
@@ -209,10 +210,33 @@ function Chosen(props: TabProps & { tallies: Tally[] }): JSX.Element {
   );
 }
 
+function Recheck({ crawl, summary, run }: TabProps): JSX.Element {
+  const [outcome, setOutcome] = useState<string>();
+  const recheck = async (options: Options): Promise<void> => {
+    setOutcome("Checking…");
+    const { state } = await crawl.recheck(options).finally(() => setOutcome(undefined));
+    if (state === "done") setOutcome(`Checked at ${new Date().toLocaleTimeString()}. These are left.`);
+  };
+  return (
+    <>
+      <button
+        type="button"
+        class="primary"
+        disabled={summary.state === "running" && !crawl.runningHere}
+        onClick={() => run(recheck)}
+      >
+        Check again
+      </button>
+      <p class="muted grow wb-hint" role="status">
+        {outcome ?? "Fixed something? This fetches the problems and their source pages."}
+      </p>
+    </>
+  );
+}
+
 export function ProblemsTab(props: TabProps): JSX.Element {
-  const { crawl, summary, params, run } = props;
+  const { crawl, summary, params } = props;
   const counts = useLive(summary, (signal) => crawl.problemCounts({ signal }), []);
-  const elsewhere = summary.state === "running" && !crawl.runningHere;
   return (
     <Loaded of={counts}>
       {(tallies) => (
@@ -221,15 +245,7 @@ export function ProblemsTab(props: TabProps): JSX.Element {
           <div class="stack">
             {tallies.some((tally) => tally.count > 0) && params.get("kind") !== "external" && (
               <div class="row">
-                <button
-                  type="button"
-                  class="primary"
-                  disabled={elsewhere}
-                  onClick={() => run((options) => crawl.recheck(options))}
-                >
-                  Check again
-                </button>
-                <p class="muted grow wb-hint">Fixed something? This fetches the problems and their source pages.</p>
+                <Recheck {...props} />
                 <Downloads
                   crawl={crawl}
                   options={{ table: "problems", kind: tallies.find(({ kind }) => kind === params.get("kind"))?.kind }}
