@@ -11,8 +11,8 @@ func FollowAll(int) Frontier {
 	}
 }
 
-// FollowUnseen marks a URL when it is queued. Marking it once it has been
-// downloaded is too late: by then other pages have queued it again.
+// FollowUnseen marks a URL when it is queued. Once it has been
+// downloaded is too late: other pages have queued it by then.
 func FollowUnseen(int) Frontier {
 	seen := map[string]bool{}
 	return func(_ string, links []string) (next []string) {

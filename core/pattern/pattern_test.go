@@ -178,6 +178,18 @@ func TestWaitingLinksCostParallelNoGoroutines(t *testing.T) {
 	})
 }
 
+// One deep stack makes every later goroutine start as large, until wasm's memory runs out.
+func TestALongChainOfPagesNeedsNoDeepStack(t *testing.T) {
+	forAll(t, func(t *testing.T, name crawl.Pattern) {
+		s := &site{pages: 200, fan: 1, before: func(_ string, page int) {
+			if depth := runtime.Callers(0, make([]uintptr, 1000)); page == 199 && depth > 40 {
+				t.Errorf("%d calls deep", depth)
+			}
+		}}
+		s.mustCrawl(t, name, 2)
+	})
+}
+
 func TestStoppingReturnsAtOnce(t *testing.T) {
 	forAll(t, func(t *testing.T, name crawl.Pattern) {
 		for after := time.Duration(0); after < 40*time.Millisecond; after += 5 * time.Millisecond {

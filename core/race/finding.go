@@ -119,7 +119,7 @@ func (s *simulation) findLosses(f *Finding) {
 	for v := first; v.parent != nil; v = v.parent {
 		depth++
 	}
-	f.At = first.found
+	f.At = first.sent
 	f.Text = fmt.Sprintf("Lost pages: %d of %d. %s is at depth %d, but a longer path through %s answered first and gave it depth %d. "+
 		"Its links then seemed to be past the limit.",
 		len(f.Lost), len(depths)-1, s.name(first.page), depths[s.site.URLs[first.page]], s.name(first.parent.page), depth)

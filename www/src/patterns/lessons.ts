@@ -43,14 +43,14 @@ export const patterns: Record<Pattern, PatternLesson> = {
     gist: "A fixed pool and channels",
     text: "Communicating sequential processes: n fetchers and n parsers are plain loops that pass work along channels. There is no counter of slots, since the size of the pool is the limit. A full channel blocks its sender, so a slow stage slows the stages before it.",
     watch:
-      "It keeps pace with the queue until parsing is slower than the network. Raise the parse time, and back-pressure holds the fetchers back.",
+      "It keeps pace with the queue until parsing is slower than the network. Make parsing slow, and back-pressure holds the fetchers back.",
   },
   actor: {
     title: "Actors",
     gist: "Mailboxes, and a supervisor",
     text: "The frontier, each fetcher, each parser and the store keep their own state, and handle one message at a time. Sending never blocks, so a fetcher asks for work when it is idle. An actor that crashes is restarted by the supervisor, and its page is tried again.",
     watch:
-      "Raise the parse time. Mailboxes have no bound, so the fetchers run ahead and pages pile up at the parsers, where CSP would have waited.",
+      "Make parsing slow. Mailboxes have no bound, so the fetchers run ahead and pages pile up at the parsers, where CSP would have waited.",
   },
 };
 

@@ -1,6 +1,7 @@
 // The code beside a lane: the Go that ran, and the same in JavaScript.
 import { go } from "@codemirror/lang-go";
 import { javascript } from "@codemirror/lang-javascript";
+import { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useRoute } from "../app/route.js";
 import type { Pattern } from "../gen/crawl.js";
@@ -56,7 +57,7 @@ export function GoSource({ entrant }: { entrant: Entrant }): JSX.Element {
               )}
               <Code
                 label={`${shown.file} from line ${shown.first}`}
-                language={go()}
+                language={[go(), EditorView.lineWrapping]}
                 value={shown.text}
                 firstLine={shown.first}
                 line={shown.mark}
@@ -85,12 +86,10 @@ export function JavaScriptSource({ pattern }: { pattern: Pattern }): JSX.Element
       />
       <Code
         label={`${pattern} in JavaScript: ${title(form)}`}
-        language={javascript()}
+        language={[javascript(), EditorView.lineWrapping]}
         value={sources[form]?.trim() ?? ""}
       />
-      {!listings[pattern].nested && (
-        <p class="muted">This pattern is made of loops that wait, which JavaScript can write only with await.</p>
-      )}
+      {!listings[pattern].nested && <p class="muted">Its parts wait for messages, which calls for await.</p>}
     </>
   );
 }

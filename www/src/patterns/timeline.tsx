@@ -39,6 +39,7 @@ function Standing({ runner: { lane, unfinished }, at }: { runner: Runner; at: nu
   if (at < lane.time) return <span class="badge">Running</span>;
   if (unfinished) return <span class="badge">{time(lane.time)} so far</span>;
   if (lane.end === "stuck") return <span class="badge bad">Stuck for ever</span>;
+  if (lane.finding?.lost) return <span class="badge bad">Lost {count(lane.finding.lost.length, "page")}</span>;
   if (lane.end === "runaway") return <span class="badge bad">Never ends</span>;
   return <span class="badge good">{time(lane.time)}</span>;
 }
