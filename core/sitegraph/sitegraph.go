@@ -21,8 +21,7 @@ type group struct {
 	rest   bool
 }
 
-// Build maps the pages in a folder. If they are too many it groups them, and
-// then opens folders, the outer ones first, for as long as their contents fit.
+// Build maps the pages in a folder, in groups if they are too many.
 func Build(ctx context.Context, r *report.Report, q Query) (Graph, error) {
 	limit := cmp.Or(q.Limit, defaultLimit)
 	if limit < 2 {
@@ -37,30 +36,35 @@ func Build(ctx context.Context, r *report.Report, q Query) (Graph, error) {
 	}); err != nil {
 		return Graph{}, err
 	}
-	waiting := split(&r.Graph, all)
-	for len(waiting) == 1 && len(waiting[0].ids) > 1 {
-		all = waiting[0]
-		waiting = split(&r.Graph, all)
-	}
-	if len(waiting) > limit {
-		waiting = trim(&r.Graph, all.prefix, waiting, limit)
-	}
-	var shown []group
-	for len(waiting) > 0 {
-		if err := r.Breathe(ctx); err != nil {
-			return Graph{}, err
+	var groups []group
+	if len(all.ids) > limit {
+		groups = divide(&r.Graph, all, limit)
+	} else {
+		for _, id := range all.ids {
+			groups = append(groups, group{ids: []crawl.ID{id}})
 		}
-		g := waiting[0]
-		waiting = waiting[1:]
-		if room := limit - len(shown) - len(waiting); len(g.ids) > 1 && !g.rest && room > 1 {
-			if parts := split(&r.Graph, g); len(parts) <= room {
-				waiting = append(waiting, parts...)
-				continue
-			}
-		}
-		shown = append(shown, g)
 	}
-	return Graph{len(all.ids), join(&r.Graph, r.Parents(q.Folder), shown)}, nil
+	return Graph{len(all.ids), join(&r.Graph, r.Parents(q.Folder), groups)}, nil
+}
+
+// divide opens folders for as long as one of them holds most of the pages, and
+// so would hide most of the site.
+func divide(graph *crawl.Graph, all group, limit int) []group {
+	const deepest = 32 // Each level costs a pass over its pages.
+	groups := []group{all}
+	for range deepest {
+		i := slices.IndexFunc(groups, func(g group) bool { return !g.rest && 2*len(g.ids) > len(all.ids) })
+		room := limit - len(groups) + 1
+		if i < 0 || room < 2 {
+			break
+		}
+		parts := split(graph, groups[i])
+		if len(parts) > room {
+			parts = trim(graph, groups[i].prefix, parts, room)
+		}
+		groups = slices.Replace(groups, i, i+1, parts...)
+	}
+	return groups
 }
 
 // split divides a group into its own pages and its subfolders. A host is a folder too.

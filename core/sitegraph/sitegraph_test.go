@@ -22,8 +22,8 @@ func TestGrouping(t *testing.T) {
 	}
 	r := report.New(site.Crawl(t, ""), nil)
 	for q, want := range map[Query][]string{
+		{Limit: 6}: {"5 1 from a.test/", "a.test/ 1", "blog/ 2 from a.test/", "docs/ 1 from a.test/", "more 5 from a.test/", "거미?a=/b 1 from a.test/"},
 		{Limit: 4}: {"a.test/ 1", "blog/ 2 from a.test/", "docs/ 7 from a.test/", "거미?a=/b 1 from a.test/"},
-		{Limit: 5}: {"1 1 from a.test/", "2 1 from a.test/", "a.test/ 1", "docs/ 7 from a.test/", "거미?a=/b 1 from a.test/"},
 		{Limit: 3}: {"a.test/ 1", "docs/ 7 from a.test/", "more 3 from a.test/"},
 		{Limit: 3, Folder: spidertest.Home + "/docs/"}: {"5 1 from docs/", "docs/ 1", "more 5 from docs/"}, // The broken page stays in view.
 		{Folder: "https://nowhere.test/"}:              nil,

@@ -17,11 +17,11 @@ const keyOf = ({ kind, url }: SiteMapNode): string => `${kind} ${url}`;
 export class Layout {
   dots: Dot[] = [];
   readonly #simulation = forceSimulation<Dot>()
-    .alphaDecay(0.035)
+    .alphaDecay(0.05)
     .force("repel", forceManyBody().strength(-45).theta(1))
     .force(
       "collide",
-      forceCollide<Dot>((dot) => dot.radius + 3),
+      forceCollide<Dot>((dot) => dot.radius + (dot.node.kind === "page" ? 3 : 22)),
     )
     .force("x", forceX().strength(0.02))
     .force("y", forceY().strength(0.06))
@@ -36,7 +36,7 @@ export class Layout {
       ...before.get(keyOf(node)),
       node,
       children: 0,
-      radius: node.kind === "page" ? 5 : 9 + 4 * Math.log10(node.pages),
+      radius: node.kind === "page" ? 5 : 7 + 3 * Math.log10(node.pages),
     }));
     for (const dot of this.dots) {
       dot.parent = this.dots[dot.node.parent];

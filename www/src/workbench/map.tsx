@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { navigate } from "../app/route.js";
 import type { SiteMap, SiteMapNode, Summary, Verdict } from "../spinneret.js";
 import { Loaded } from "../ui/async.js";
@@ -44,21 +44,23 @@ function Canvas({ summary, graph }: { summary: Summary; graph: SiteMap }): JSX.E
 
 /** The same nodes as links, for a keyboard or a screen reader. */
 function NodeList({ summary, graph }: { summary: Summary; graph: SiteMap }): JSX.Element {
-  return useMemo(
-    () => (
-      <details class="card">
-        <summary>The map as a list</summary>
-        <ul class="wb-list wb-nodes">
-          {graph.nodes.map((node) => (
-            <li key={node.kind + node.url}>
-              <a href={hrefOf(summary, node)}>{labelOf(node)}</a>{" "}
-              {node.kind === "page" && <Result verdict={Object.keys(node.verdicts)[0] as Verdict} />}
-            </li>
-          ))}
-        </ul>
-      </details>
-    ),
-    [graph],
+  const [open, setOpen] = useState(false);
+  const items = useMemo(
+    () =>
+      open &&
+      graph.nodes.map((node) => (
+        <li key={node.kind + node.url}>
+          <a href={hrefOf(summary, node)}>{labelOf(node)}</a>{" "}
+          {node.kind === "page" && <Result verdict={Object.keys(node.verdicts)[0] as Verdict} />}
+        </li>
+      )),
+    [graph, open],
+  );
+  return (
+    <details class="card" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>The map as a list</summary>
+      <ul class="wb-list wb-nodes">{items}</ul>
+    </details>
   );
 }
 

@@ -10,14 +10,14 @@ export interface Camera {
   scale: number;
 }
 
-/** Each verdict has a shape as well as a colour: a polygon's corners and turn, and the sign for the legend. */
+/** Each verdict has a shape as well as a colour: its corners (a circle has none), its turn, and the sign for the legend. */
 export const shapes: Record<Verdict, { sign: string; corners: number; turn: number; hollow?: boolean }> = {
-  ok: { sign: "●", corners: 16, turn: 0 },
+  ok: { sign: "●", corners: 0, turn: 0 },
   redirect: { sign: "▶", corners: 3, turn: 0 },
   broken: { sign: "■", corners: 4, turn: 1 / 8 },
   refused: { sign: "▲", corners: 3, turn: 3 / 4 },
   unchecked: { sign: "◆", corners: 4, turn: 0 },
-  skipped: { sign: "○", corners: 16, turn: 0, hollow: true },
+  skipped: { sign: "○", corners: 0, turn: 0, hollow: true },
 };
 
 interface Box {
@@ -34,16 +34,17 @@ const box = (x: number, y: number, width: number, height: number): Box => ({
   bottom: y + height,
 });
 
+const mostLabels = 80;
 const fullTurn = 2 * Math.PI;
 
 export function labelOf({ kind, label, pages, verdicts }: Dot["node"]): string {
   if (kind === "page") return label;
   const broken = verdicts.broken ? `, ${count(verdicts.broken)} broken` : "";
-  return `${kind === "rest" ? `${count(pages)} more` : `${label} · ${count(pages, "page")}`}${broken}`;
+  return `${kind === "rest" ? `${count(pages)} more` : `${label} (${count(pages)})`}${broken}`;
 }
 
 export function project({ x, y, radius }: Dot, camera: Camera): { x: number; y: number; radius: number } {
-  const grown = Math.min(Math.max(camera.scale, 0.6), 1.6);
+  const grown = Math.min(Math.max(camera.scale, 0.6), 1.25);
   return { x: x * camera.scale + camera.x, y: y * camera.scale + camera.y, radius: radius * grown };
 }
 
@@ -58,7 +59,8 @@ export class Painter {
     this.#camera = camera;
   }
 
-  paint(dots: Dot[], pointed: Dot | undefined): void {
+  /** Labels cost more than all the rest, and cannot be read while they move. */
+  paint(dots: Dot[], pointed: Dot | undefined, labelled: boolean): void {
     const pen = this.#pen;
     pen.lineWidth = 1;
     pen.strokeStyle = this.#colour("edge");
@@ -73,7 +75,7 @@ export class Painter {
     pen.stroke();
     pen.globalAlpha = 1;
     for (const dot of dots) dot.node.kind === "page" ? this.#page(dot, dot === pointed) : this.#group(dot);
-    this.#labels(dots, pointed);
+    if (labelled) this.#labels(dots, pointed);
   }
 
   #colour(name: string): string {
@@ -86,8 +88,9 @@ export class Painter {
     const verdict = Object.keys(dot.node.verdicts)[0] as Verdict;
     const { corners, turn, hollow } = shapes[verdict];
     const { x, y, radius } = project(dot, this.#camera);
-    const reach = radius * (corners < 5 ? 1.45 : 1) * (pointed ? 1.4 : 1);
+    const reach = radius * (corners ? 1.45 : 1) * (pointed ? 1.4 : 1);
     pen.beginPath();
+    if (corners === 0) pen.arc(x, y, reach, 0, fullTurn);
     for (let i = 0; i < corners; i++) {
       const angle = (turn + i / corners) * fullTurn;
       pen.lineTo(x + reach * Math.cos(angle), y + reach * Math.sin(angle));
@@ -132,22 +135,25 @@ export class Painter {
       dot === pointed ? 1e9 : dot.node.pages - 1 + dot.children + (dot.node.verdicts.broken ? 4 : 0);
     const marks = dots.map((dot) => project(dot, this.#camera)).map((p) => box(p.x - 3, p.y - 3, 6, 6));
     const written: Box[] = [];
+    const { clientWidth: right, clientHeight: bottom } = pen.canvas;
     pen.font = "12px system-ui, sans-serif";
     pen.textBaseline = "top";
-    pen.lineJoin = "round";
-    pen.lineWidth = 3;
-    pen.strokeStyle = this.#colour("surface");
     for (const dot of dots.toSorted((a, b) => weight(b) - weight(a))) {
+      if (written.length === mostLabels) break;
       const full = labelOf(dot.node);
       const text = full.length > 40 ? `${full.slice(0, 39)}…` : full;
       const { x, y, radius } = project(dot, this.#camera);
+      if (x < 0 || y < 0 || x > right || y > bottom) continue;
       const { width } = pen.measureText(text);
       const at = box(x - width / 2, y + radius + 3, width, 13);
       const covers = (b: Box): boolean => at.x < b.right && b.x < at.right && at.y < b.bottom && b.y < at.bottom;
       if (written.some(covers) || (weight(dot) < 4 && marks.some(covers))) continue;
       written.push(at);
+      pen.fillStyle = this.#colour("surface");
+      pen.globalAlpha = 0.8;
+      pen.fillRect(at.x - 1, at.y - 1, width + 2, 14);
+      pen.globalAlpha = 1;
       pen.fillStyle = this.#colour(weight(dot) < 4 ? "muted" : "text");
-      pen.strokeText(text, at.x, at.y);
       pen.fillText(text, at.x, at.y);
     }
   }

@@ -4,7 +4,9 @@ import { type Dot, Layout } from "./layout.js";
 import { type Camera, Painter, project } from "./paint.js";
 
 /** The most ms of one frame that go to the layout. */
-const frameBudget = 5;
+const frameBudget = 3;
+/** The least ms between two drawings of a moving layout. A crawl may be running on the same cores. */
+const frameInterval = 40;
 /** A press that moves further than this many px is a drag. */
 const slop = 4;
 
@@ -21,6 +23,7 @@ export class Stage {
   #press: { x: number; y: number; dragged: boolean } | undefined;
   #pointed: Dot | undefined;
   #frame: number | undefined;
+  #drawn = 0;
 
   constructor(canvas: HTMLCanvasElement, open: (node: SiteMapNode) => void) {
     this.#canvas = canvas;
@@ -136,20 +139,23 @@ export class Stage {
       let moving = this.#layout.step();
       while (moving && performance.now() < deadline) moving = this.#layout.step();
       if (moving) this.#redraw();
-      if (!moving || !this.#still.matches) this.#draw();
+      const due = !this.#still.matches && performance.now() - this.#drawn > frameInterval;
+      if (!moving || due) this.#draw(!moving);
       this.#canvas.ariaBusy = String(moving);
     });
   }
 
-  #draw(): void {
+  #draw(settled: boolean): void {
+    this.#drawn = performance.now();
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     if (this.#fitting) this.#camera = framing(this.#layout.dots, width, height);
-    this.#canvas.width = width * devicePixelRatio; // This also clears it.
-    this.#canvas.height = height * devicePixelRatio;
     const pen = this.#canvas.getContext("2d");
     if (!pen) return;
+    const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+    if (pixels.width !== pen.canvas.width || pixels.height !== pen.canvas.height) Object.assign(pen.canvas, pixels);
+    pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
-    new Painter(pen, this.#camera).paint(this.#layout.dots, this.#pointed);
+    new Painter(pen, this.#camera).paint(this.#layout.dots, this.#pointed, settled);
   }
 }
 

@@ -12,9 +12,11 @@ import type { TabProps } from "./workbench.js";
 
 /** In px. The stylesheet is given it. */
 const rowHeight = 36;
-/** The window moves in steps of this many rows, and reaches a step beyond each edge of the tallest viewport. */
-const step = 15;
-const limit = 5 * step;
+/** The most rows in view, the head among them. The stylesheet is given that too. */
+const inView = 24;
+/** The window moves in steps of this many rows, and reaches at least a step beyond each edge of the view. */
+const step = 8;
+const limit = inView + 3 * step;
 
 const columns: { sort: Query["sort"]; title: string; numeric?: boolean }[] = [
   { sort: "verdict", title: "Verdict" },
@@ -85,6 +87,17 @@ function Gap({ rows }: { rows: number }): JSX.Element | null {
   ) : null;
 }
 
+/** Follows a count, rising by a step each frame: laying out a whole window of new rows at once would stutter. */
+function useGrowth(target: number): number {
+  const [reached, setReached] = useState(0);
+  useEffect(() => {
+    if (reached >= target) return;
+    const frame = requestAnimationFrame(() => setReached(reached + step));
+    return () => cancelAnimationFrame(frame);
+  }, [reached, target]);
+  return Math.min(reached, target);
+}
+
 interface Props extends TabProps {
   query: Query;
   onTotal(total: number | undefined): void;
@@ -106,14 +119,17 @@ export function PageTable({ crawl, summary, params, query, onTotal }: Props): JS
 
   const viewport = useRef<HTMLDivElement>(null);
   const keeping = useRef<number | undefined>(undefined);
+  const moved = useRef(false);
   useLayoutEffect(() => {
-    viewport.current?.scrollTo({ top: kept * rowHeight });
+    // Scrolling lays the new rows out at once, in the task that made them, so it is done only if need be.
+    if (kept > 0 || moved.current) viewport.current?.scrollTo({ top: kept * rowHeight });
   }, [shown?.key]);
   useLayoutEffect(() => {
     setScrolled(undefined);
     return () => clearTimeout(keeping.current);
   }, [key]);
   const onScroll = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
+    moved.current = true;
     if (shown?.key !== key) return;
     const row = Math.floor(currentTarget.scrollTop / rowHeight);
     if (windowAt(row) !== offset || !scrolled) setScrolled({ key, offset: windowAt(row) });
@@ -123,19 +139,26 @@ export function PageTable({ crawl, summary, params, query, onTotal }: Props): JS
 
   // The summary changes several times a second, and the rows far less often.
   const rows = useMemo(
-    () => shown?.rows.map((page, i) => <Row key={page.url} summary={summary} page={page} index={shown.offset + i} />),
+    () =>
+      shown?.rows.map((page, i) => <Row key={page.url} summary={summary} page={page} index={shown.offset + i} />) ?? [],
     [shown],
   );
+  const drawn = useGrowth(rows.length);
   return (
     <Loaded of={answer}>
       {({ total, offset: from }) => (
-        <div class="card wb-flush wb-table" ref={viewport} onScroll={onScroll} style={{ "--row": `${rowHeight}px` }}>
+        <div
+          class="card wb-flush wb-table"
+          ref={viewport}
+          onScroll={onScroll}
+          style={{ "--row": `${rowHeight}px`, "--rows": inView }}
+        >
           <table aria-label="Pages" aria-rowcount={total + 1}>
             <Head query={query} />
             <tbody>
               <Gap rows={Math.min(from, total)} />
-              {rows}
-              <Gap rows={total - from - limit} />
+              {rows.slice(0, drawn)}
+              <Gap rows={total - from - drawn} />
             </tbody>
           </table>
           {total === 0 && (
