@@ -107,9 +107,6 @@ func (in *inliner) redeem(number string) (*crawl.Node, []byte) {
 
 // files exchanges each ticket in text for a data URL.
 func (in *inliner) files(text string) string {
-	if !strings.Contains(text, ticketPrefix) {
-		return text
-	}
 	return ticket.ReplaceAllStringFunc(text, func(found string) string {
 		n, body := in.redeem(found[len(ticketPrefix):])
 		if n == nil {
@@ -137,9 +134,6 @@ func (in *inliner) sheet(number string) string {
 // imports replaces each import rule with the sheet that it names, under the same
 // conditions. A data URL would not do: the app's own policy forbids those as styles.
 func (in *inliner) imports(css string) string {
-	if !strings.Contains(css, "@import") && !strings.Contains(css, "@IMPORT") {
-		return css
-	}
 	return importRule.ReplaceAllStringFunc(css, func(rule string) string {
 		m := importRule.FindStringSubmatch(rule)
 		sheet := in.sheet(m[1])

@@ -25,7 +25,7 @@ func build(t *testing.T, site spidertest.Site) string {
 func TestStoredStylesAndImagesAreInlined(t *testing.T) {
 	got := build(t, spidertest.Site{
 		"/": `<!doctype html><link rel=stylesheet href=/old.css media=screen><link rel="alternate stylesheet" href=/alt.css>
-			<noscript><style>@import "/c/print.css" print;</style></noscript>
+			<noscript><style>@Import "/c/print.css" print;</style></noscript>
 			<img src=/i.png srcset="/big.png 2x"><img src=/dead.png><p style="background:url(i.png)">거미 <a href=/>home</a>`,
 		"/old.css":     "301\nlocation: /c/main.css",
 		"/c/main.css":  css + `@import url(base.css) layer(base) supports(display:grid) (width>1px);main{background:url(../i.png)}`,
