@@ -11,17 +11,17 @@ CORE     := $(call sources,core) go.mod go.sum
 ADAPTERS := $(call sources,wasm)
 SHAPES   := $(filter %/api.go,$(CORE) $(ADAPTERS))
 PROGRAMS := $(patsubst wasm/cmd/%,www/dist/%.wasm,$(wildcard wasm/cmd/*))
-DEMO     := $(patsubst www/demo/main.go,www/dist/demo/index.html,$(wildcard www/demo/main.go))
+DEMO     := www/dist/demo/index.html
 SITE     := $(PROGRAMS) www/dist/spinneret.js $(DEMO)
 MODULES  := www/node_modules/.package-lock.json
 
-.PHONY: run build site install dist test lint format clean
+.PHONY: run build site install dist test test-firefox test-manuals conformance bench screenshot lint format clean
 .DELETE_ON_ERROR:
 
 run: build
 	bin/spinneret
 
-build: $(SITE) $(patsubst www/serve,bin/spinneret,$(wildcard www/serve))
+build: bin/spinneret
 
 site: $(SITE)
 
@@ -62,7 +62,7 @@ www/dist/spinneret.js: $(call sources,www/src www/static) www/src/gen/.made www/
 	cd www && node build.mjs "$$(go env GOROOT)/lib/wasm/wasm_exec.js"
 	$(NPX)/tsc -p www/tsconfig.types.json
 
-www/dist/demo/index.html: $(wildcard www/demo/*)
+$(DEMO): $(call sources,www/demo)
 	rm -rf $(@D)
 	go run ./www/demo $(@D)
 
@@ -74,8 +74,9 @@ $(LINT):
 	tests/install.sh linter
 
 lint: $(LINT) $(MODULES) www/src/gen/.made
-	$(LINT) run ./core/... ./www/... ./tests/... ./wasm/reloop
+	$(LINT) run --build-tags firefox,manuals ./core/... ./www/... ./tests/... ./wasm/reloop
 	$(WASM) $(LINT) run ./wasm/... ./tests/crawl/contract/
+	cd tests/peers && ../../$(LINT) run ./...
 	$(NPX)/biome ci --error-on-warnings .
 	$(NPX)/tsc -p www
 
@@ -85,8 +86,30 @@ format: $(MODULES)
 
 test: build lint
 	tests/install.sh browser
-	go test -race ./core/... ./www/...
-	go test ./tests/...
+	go test -race ./core/... ./www/... ./wasm/reloop
+	go test -tags slim -run Slim ./core/document
+	go test -count=1 -timeout 20m ./tests/...
+
+test-firefox: build
+	tests/install.sh firefox
+	go test -count=1 -tags firefox ./tests/firefox
+
+test-manuals: build
+	tests/install.sh browser && tests/install.sh manuals
+	go test -run '^$$' -bench SkimChangesNothing -benchtime 1x ./core/document
+	go test -count=1 -tags manuals -run Manual ./tests/crawl ./tests/export
+
+conformance:
+	go run ./tests/conformance $(SUITES)
+
+# BENCH takes the flags and section names of tests/bench.
+bench: build
+	tests/install.sh browser && tests/install.sh manuals
+	cd tests/peers && go build -o ../../.tools/bin/colly ./colly
+	go run ./tests/bench $(BENCH)
+
+screenshot: build
+	go run ./tests/screenshot docs/screenshot.png
 
 clean:
 	rm -rf bin dist www/src/gen www/dist/*

@@ -31,10 +31,11 @@ type Engine struct {
 
 // A session is one run of one crawl.
 type session struct {
-	ctx    context.Context
-	stop   context.CancelCauseFunc
-	stored chan struct{} // Closed once the crawl can be found in the store, or never will be.
-	done   chan struct{}
+	ctx        context.Context
+	stop       context.CancelCauseFunc
+	stored     context.Context // Ends once the crawl can be found in the store, or never will be.
+	markStored func()
+	done       chan struct{}
 	// next is the session that took over from this one, to run with other options.
 	next    *session
 	summary crawl.Summary
@@ -59,19 +60,17 @@ func (e *Engine) Run(ctx context.Context, request Request) (crawl.Summary, error
 		ID: request.ID, Start: request.Start, Options: []byte(request.Options),
 		Recheck: request.Recheck, CheckExternal: request.CheckExternal, Narrow: request.Recheck != nil || request.CheckExternal,
 	}
-	if _, err := crawl.Defaults().With(task.Options); err != nil { // Before a running crawl is disturbed.
-		return crawl.Summary{}, err
-	}
-	s := &session{stored: make(chan struct{}), done: make(chan struct{})}
-	s.ctx, s.stop = context.WithCancelCause(ctx)
-	defer s.stop(nil)
+	s := &session{done: make(chan struct{})}
+	s.ctx, s.stop = context.WithCancelCause(context.WithoutCancel(ctx))
+	s.stored, s.markStored = context.WithCancel(context.Background())
 	if request.Cancelled {
 		s.stop(spider.ErrCancelled)
 	}
 
 	e.mu.Lock()
 	last := e.sessions[task.ID]
-	if last != nil && last.ctx.Err() == nil {
+	takesOver := last != nil && last.ctx.Err() == nil
+	if takesOver {
 		if !task.Narrow && !request.Cancelled && (request.Options == "" || request.Options == "{}") {
 			e.mu.Unlock()
 			return last.wait()
@@ -88,36 +87,47 @@ func (e *Engine) Run(ctx context.Context, request Request) (crawl.Summary, error
 	if last != nil {
 		<-last.done
 	}
-	e.run(s, task)
+	if refusal := e.run(s, task); refusal != nil && takesOver {
+		// The crawl was running, and a bad change is no reason for it to stop.
+		go func() {
+			_ = e.run(s, spider.Task{ID: task.ID, Login: task.Login}) // s keeps the error.
+			e.end(task.ID, s)
+		}()
+		return crawl.Summary{}, refusal
+	}
+	e.end(task.ID, s)
 	return s.wait()
 }
 
-func (e *Engine) run(s *session, task spider.Task) {
-	stored, env := sync.OnceFunc(func() { close(s.stored) }), e.env
+func (e *Engine) run(s *session, task spider.Task) error {
+	env := e.env
 	env.Announce = func(pages []crawl.Page, summary crawl.Summary, consumed func()) {
 		e.mu.Lock()
 		e.issued++
 		receipt := e.issued
 		e.receipts[receipt] = consumed
 		e.mu.Unlock()
-		stored()
+		s.markStored()
 		e.announce(Commit{pages, summary, receipt})
 	}
 	s.summary, s.err = spider.Run(s.ctx, env, task)
+	return s.err
+}
+
+func (e *Engine) end(id string, s *session) {
 	e.mu.Lock()
-	if e.sessions[task.ID] == s {
-		delete(e.sessions, task.ID)
+	defer e.mu.Unlock()
+	if e.sessions[id] == s {
+		delete(e.sessions, id)
 	}
-	e.mu.Unlock()
-	stored()
+	s.stop(nil)
+	s.markStored()
 	close(s.done)
 }
 
 func (s *session) wait() (crawl.Summary, error) {
 	if <-s.done; s.next != nil {
-		if summary, err := s.next.wait(); err == nil {
-			return summary, nil
-		}
+		return s.next.wait()
 	}
 	return s.summary, s.err
 }
@@ -211,6 +221,6 @@ func (e *Engine) awaitStarts() {
 	sessions := slices.Collect(maps.Values(e.sessions))
 	e.mu.Unlock()
 	for _, s := range sessions {
-		<-s.stored
+		<-s.stored.Done()
 	}
 }

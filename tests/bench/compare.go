@@ -57,7 +57,7 @@ func (c comparison) table(t harness.T, all []site, crawlers ...crawler) {
 		times, pages := make([][]float64, len(crawlers)), make([]int, len(crawlers))
 		for range c.runs {
 			for i, crawler := range crawlers {
-				within(t, func(t harness.T) {
+				harness.Within(t, func(t harness.T) {
 					recorder := sites.Record(sites.CORS(s.handler))
 					times[i] = append(times[i], crawler.crawl(t, harness.Serve(t, recorder)+s.start))
 					if pages[i] = countPages(recorder); pages[i] > pages[0] {

@@ -8,7 +8,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
 	"slices"
 
 	"spinneret/tests/harness"
@@ -35,50 +34,9 @@ func main() {
 	for _, s := range sections {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), s.name) {
 			fmt.Printf("\n== %s\n", s.name)
-			within(nil, s.run)
+			harness.Within(nil, s.run)
 		}
 	}
-}
-
-// A scope is a harness.T whose cleanups run when its function returns.
-type scope struct {
-	outer    *scope
-	cleanups []func()
-}
-
-func within(outer harness.T, run func(harness.T)) {
-	s := new(scope)
-	s.outer, _ = outer.(*scope)
-	defer s.clean()
-	run(s)
-}
-
-func (s *scope) clean() {
-	for _, cleanup := range slices.Backward(s.cleanups) {
-		cleanup()
-	}
-	s.cleanups = nil
-}
-
-func (*scope) Helper() {}
-
-func (s *scope) Cleanup(f func()) { s.cleanups = append(s.cleanups, f) }
-
-func (s *scope) Fatalf(format string, args ...any) {
-	log.Printf(format, args...)
-	for ; s != nil; s = s.outer {
-		s.clean()
-	}
-	os.Exit(1)
-}
-
-func (s *scope) TempDir() string {
-	dir, err := os.MkdirTemp("", "spinneret-bench-")
-	if err != nil {
-		s.Fatalf("%v", err)
-	}
-	s.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return dir
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

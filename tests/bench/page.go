@@ -13,7 +13,7 @@ func benchLoad(t harness.T) {
 	var times []float64
 	var sent int
 	for range 5 {
-		within(t, func(t harness.T) {
+		harness.Within(t, func(t harness.T) {
 			app, browser := harness.Start(t), harness.Launch(t)
 			tab := browser.Open("about:blank")
 			tab.Command("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": `
@@ -31,7 +31,7 @@ func benchLoad(t harness.T) {
 func benchPage(t harness.T) {
 	for _, s := range []site{benchSites()[0], {"20,000 pages", "/", sites.Generated{Pages: 20_000, Links: 20, Words: 200}}} {
 		for _, view := range []string{"Pages", "Map"} {
-			within(t, func(t harness.T) {
+			harness.Within(t, func(t harness.T) {
 				_, tab := freshTab(t)
 				tab.Fill("Start URL", harness.Serve(t, s.handler)+s.start)
 				tab.Click("Options")

@@ -12,7 +12,7 @@ import (
 func benchScale(t harness.T) {
 	var rates []float64
 	for _, pages := range []int{10_000, 100_000} {
-		within(t, func(t harness.T) {
+		harness.Within(t, func(t harness.T) {
 			site := sites.Generated{Pages: pages, Links: 20, Words: 600}
 			origin := harness.Serve(t, site)
 			browser, tab := freshTab(t)

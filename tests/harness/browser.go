@@ -30,6 +30,22 @@ type Browser struct {
 	ctx context.Context
 }
 
+// LoopbackOnly is the resolver rule that keeps a test's browser off the network.
+const LoopbackOnly = "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1"
+
+// Chrome returns the path of the browser, from the same names as tests/install.sh.
+func Chrome() string {
+	for _, name := range []string{
+		os.Getenv("CHROME"), "chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return "chromium"
+}
+
 // Launch starts Chromium on a fresh profile. It ends with the test.
 func Launch(t T, extra ...chromedp.ExecAllocatorOption) *Browser {
 	t.Helper()
@@ -46,9 +62,9 @@ func Launch(t T, extra ...chromedp.ExecAllocatorOption) *Browser {
 func LaunchOn(t T, profile string, extra ...chromedp.ExecAllocatorOption) *Browser {
 	t.Helper()
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.Headless, chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck, chromedp.DisableGPU,
+		chromedp.ExecPath(Chrome()), chromedp.Headless, chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck, chromedp.DisableGPU,
 		chromedp.UserDataDir(profile), chromedp.WindowSize(1280, 1000), chromedp.StartTimeout(time.Minute),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("host-resolver-rules", LoopbackOnly),
 		chromedp.Flag("password-store", "basic"),
 	}
 	for _, flag := range []string{
@@ -56,9 +72,6 @@ func LaunchOn(t T, profile string, extra ...chromedp.ExecAllocatorOption) *Brows
 		"disable-extensions", "disable-default-apps", "disable-breakpad", "use-mock-keychain",
 	} {
 		options = append(options, chromedp.Flag(flag, true))
-	}
-	if path, err := exec.LookPath(os.Getenv("CHROME")); err == nil {
-		options = append(options, chromedp.ExecPath(path))
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(options, extra...)...)
 	t.Cleanup(stop)
