@@ -24,11 +24,10 @@ func (im *importer) readCapture(ctx context.Context, record *warc.Record) error 
 	if err != nil {
 		return nil // Tools also archive their logs, DNS answers and screenshots.
 	}
-	id, known := im.Lookup(url.Href)
-	if !known && weburl.Target(url.Href) == "/robots.txt" {
+	if _, known := im.Lookup(url.Href); !known && weburl.Target(url.Href) == "/robots.txt" {
 		return nil // The tool read it for itself; no page has linked to it.
 	}
-	id = im.Intern(url.Href)
+	id := im.Intern(url.Href)
 	old := im.Nodes[id].Record
 	if old != nil && old.Flags&crawl.HasBody != 0 || im.awaited[id] != nil {
 		return nil // Of several captures, the first whole one counts, or else the last.

@@ -72,7 +72,7 @@ func Import(ctx context.Context, s store.Store, c clock.Clock, id string, archiv
 func (im *importer) read(ctx context.Context, archive *warc.Reader) error {
 	for {
 		record, err := archive.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err

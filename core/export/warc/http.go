@@ -30,7 +30,7 @@ func (rec *Record) Head() (status int, header fetch.Header, _ error) {
 		if status, err = strconv.Atoi(code); err != nil || len(code) != 3 {
 			return 0, nil, fmt.Errorf("%.40q is not a status line", line)
 		}
-		if header, err = readFields(rec.Block); err != nil && err != io.EOF {
+		if header, err = readFields(rec.Block); err != nil && !errors.Is(err, io.EOF) {
 			return 0, nil, err
 		}
 	}

@@ -103,7 +103,7 @@ func (r *Reader) Next() (*Record, error) {
 		version, err = readLine(r.in)
 	}
 	switch {
-	case version == "" && err == io.EOF:
+	case version == "" && errors.Is(err, io.EOF):
 		return nil, io.EOF
 	case err != nil && !errors.Is(err, errLongHeader):
 		return nil, r.fail(err)
