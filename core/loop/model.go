@@ -47,10 +47,10 @@ func New(setup Setup) (*Model, error) {
 }
 
 // Next takes what the program did in the last job, or in its main script, and
-// runs the loop up to the next one.
+// runs the loop up to the next one. The Turn is valid until the next call.
 func (m *Model) Next(report Report) (Turn, error) {
 	s := m.state
-	s.turn, s.quiet = Turn{}, report.Quiet
+	s.turn, s.quiet = Turn{Events: s.turn.Events[:0]}, report.Quiet
 	for _, request := range report.Requests {
 		s.step = request.Step
 		if !m.apply(request) {

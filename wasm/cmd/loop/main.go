@@ -1,48 +1,73 @@
 //go:build js && wasm
 
 // Loop is the event-loop lab's model. It shares a worker with the learner's
-// program and is called synchronously, once for each task, because a message
-// to another worker would cost more than the task.
+// program and is called once for each task, so it takes plain WebAssembly calls
+// and passes text through its own memory: a callback by way of the bridge
+// would cost more than the task. www/src/loop/sandbox/model.ts is the other end.
 package main
 
 import (
-	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
 
 	"spinneret/core/loop"
-	"spinneret/wasm/bridge"
 )
 
-func main() {
-	var model *loop.Model
-	export("start", func(setup loop.Setup) (_ struct{}, err error) {
-		model, err = loop.New(setup)
-		return
-	})
-	export("next", func(report loop.Report) (loop.Turn, error) { return model.Next(report) })
-	select {}
+// An exported function has no receiver, so the instance's one run lives here.
+var (
+	model  *loop.Model
+	buffer []byte
+)
+
+func main() { select {} }
+
+// reserve returns the address of the buffer, which holds at least size bytes.
+//
+//go:wasmexport reserve
+func reserve(size int32) unsafe.Pointer {
+	buffer = slices.Grow(buffer, max(0, int(size)-len(buffer)))
+	return unsafe.Pointer(unsafe.SliceData(buffer))
 }
 
-// export makes f a global function from JSON to JSON. It returns an Error if f fails.
-func export[A, R any](name string, f func(A) (R, error)) {
-	call := func(text string) ([]byte, error) {
-		var arg A
-		if err := json.Unmarshal([]byte(text), &arg); err != nil {
-			return nil, err
-		}
-		result, err := f(arg)
+// start reads the host, whether the program is a module, and the races to
+// flip, with spaces between them. Like next, it takes the length of its input
+// and returns that of its answer, which is negative for an error's text.
+//
+//go:wasmexport start
+func start(size int32) int32 {
+	words := strings.Fields(string(buffer[:size]))
+	setup := loop.Setup{Host: loop.Host(words[0]), Module: words[1] == "true"}
+	for _, word := range words[2:] {
+		race, err := strconv.Atoi(word)
 		if err != nil {
-			return nil, err
+			return fail(err)
 		}
-		return json.Marshal(result)
+		setup.Flips = append(setup.Flips, race)
 	}
-	fn, _ := bridge.Func(func(args []bridge.Value) any {
-		text, err := call(args[0].Text())
-		if err != nil {
-			return bridge.Global("Error").New(err.Error())
-		}
-		return string(text)
-	})
-	if err := bridge.Self().Set(name, fn); err != nil {
-		panic(err)
+	var err error
+	if model, err = loop.New(setup); err != nil {
+		return fail(err)
 	}
+	return 0
+}
+
+//go:wasmexport next
+func next(size int32) int32 {
+	report, err := loop.ParseReport(string(buffer[:size]))
+	if err != nil {
+		return fail(err)
+	}
+	turn, err := model.Next(report)
+	if err != nil {
+		return fail(err)
+	}
+	buffer = turn.AppendJSON(buffer[:0])
+	return int32(len(buffer))
+}
+
+func fail(err error) int32 {
+	buffer = []byte(err.Error())
+	return -int32(len(buffer))
 }

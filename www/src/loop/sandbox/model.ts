@@ -9,8 +9,18 @@ export interface Model {
 
 interface GoGlobals {
   Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
-  start(json: string): string | Error;
-  next(json: string): string | Error;
+}
+
+/** What wasm/cmd/loop exports. */
+type Exports = Record<"reserve" | "start" | "next", (size: number) => number> & { mem: WebAssembly.Memory };
+
+/** The form that loop.ParseReport reads. */
+function writeReport({ now, quiet, requests }: Report): string {
+  let text = `${now}\t${quiet ? 1 : 0}\n`;
+  for (const { op, id, step, at, delay = 0, label = "", path = "" } of requests) {
+    text += `${op}\t${id}\t${step}\t${at}\t${delay}\t${label.replace(/[\t\n]/g, " ")}\t${path}\n`;
+  }
+  return text;
 }
 
 export async function loadModel(module: WebAssembly.Module): Promise<Model> {
@@ -24,13 +34,23 @@ export async function loadModel(module: WebAssembly.Module): Promise<Model> {
   const names = Object.keys(borrowed);
   new Function("globalThis", ...names, wasmExec)(globals, ...Object.values(borrowed));
   const go = new globals.Go();
-  void go.run(await WebAssembly.instantiate(module, go.importObject));
+  const instance = await WebAssembly.instantiate(module, go.importObject);
+  void go.run(instance);
 
-  const { parse, stringify } = JSON;
-  const call = <T>(method: "start" | "next", argument: Setup | Report): T => {
-    const answer = globals[method](stringify(argument));
-    if (typeof answer !== "string") throw answer;
-    return parse(answer);
+  const exports = instance.exports as Exports;
+  const [encoder, decoder, { parse }] = [new TextEncoder(), new TextDecoder(), JSON];
+  const buffer = (size: number): Uint8Array => {
+    const address = exports.reserve(size); // First, for it may grow the memory.
+    return new borrowed.Uint8Array(exports.mem.buffer, address, size);
   };
-  return { start: (setup) => call("start", setup), next: (report) => call("next", report) };
+  const call = (method: "start" | "next", text: string): string => {
+    const size = exports[method](encoder.encodeInto(text, buffer(text.length * 3)).written);
+    const answer = decoder.decode(buffer(Math.abs(size)));
+    if (size < 0) throw new Error(answer);
+    return answer;
+  };
+  return {
+    start: ({ host, module, flips }) => call("start", [host, module, ...flips].join(" ")),
+    next: (report) => parse(call("next", writeReport(report))),
+  };
 }

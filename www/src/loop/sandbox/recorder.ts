@@ -4,8 +4,8 @@ import type { Clock } from "./clock.js";
 
 // A program can hang inside a native call at any moment, and what is unsent then is lost. Sending each record at once
 // is too slow for a long trace, so only the first ones go one by one.
-const eager = { steps: 1500, lines: 3000 };
-const batchSize = 400;
+const eager = { steps: 400, lines: 500 };
+const batchSize = 250;
 
 const emptyBatch = (): Batch => ({ steps: [], jobs: [], departures: [], lines: [] });
 
@@ -45,7 +45,8 @@ export class Recorder {
     } else {
       this.#push(kind, why, line, more);
     }
-    if (this.step < eager.steps || this.#batch.steps.length >= batchSize || !this.recording) this.#flush();
+    const mayHang = kind !== "loop" && this.step < eager.steps;
+if (mayHang || this.#batch.steps.length >= batchSize || !this.recording) this.#flush();
   }
 
   /** Returns the index for `depart`. */
