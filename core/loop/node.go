@@ -154,7 +154,7 @@ func (n *node) block() {
 		n.pass("A timer is already due, so the poll phase does not block.")
 	case timer < io:
 		n.say("Nothing is ready, so the poll phase blocks for ", ms(timer-n.now), ", until the next timer is due.")
-		n.sleepUntil(timer)
+		n.sleepUntil(timer + n.now - math.Floor(n.now)) // libuv sleeps for whole milliseconds.
 	case math.IsInf(io, 1):
 		n.say("Nothing is ready and there is no timer, but a handle is open, so the poll phase blocks for ever.")
 		n.turn.Stuck = true

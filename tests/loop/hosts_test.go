@@ -46,7 +46,7 @@ type chromium struct {
 	url  string
 }
 
-func openChromium(t *testing.T, browser *harness.Browser) chromium {
+func openChromium(t *testing.T) chromium {
 	url := harness.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/page" {
 			_, _ = io.WriteString(w, `<!doctype html><body><div id="outer" class="outer"><button id="button" class="inner">Go</button></div>`)
@@ -57,7 +57,7 @@ func openChromium(t *testing.T, browser *harness.Browser) chromium {
 		w.WriteHeader(page.Status)
 		_, _ = io.WriteString(w, page.Body)
 	})) + "/page"
-	return chromium{browser.Open(url), url}
+	return chromium{browser.For(t).Open(url), url}
 }
 
 // run waits for as many lines as the lab printed, and then a little for any more.
@@ -84,11 +84,9 @@ func (c chromium) run(p program, lines int) outcome {
 
 // agree checks that the lab does with each program what its real host does.
 func agree(t *testing.T, programs []program) {
-	browser := harness.Launch(t)
-	lab := browser.Open(harness.Static(t) + "package.json")
-	real := openChromium(t, browser)
+	lab, real := openLab(t), openChromium(t)
 	for _, p := range programs {
-		got := runLab(lab, p)
+		got := retryLab(lab, p, finished)
 		var want outcome
 		for try := 0; try < attempts && (try == 0 || want.Text != got.text()); try++ {
 			if p.Model == "node" {

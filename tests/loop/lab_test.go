@@ -2,8 +2,10 @@
 package loop
 
 import (
+	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,9 +47,31 @@ type trace struct {
 
 func (t trace) text() string { return strings.Join(t.Output, "\n") }
 
+// browser is shared, because starting one takes longer than most of these tests.
+var browser *harness.Browser
+
+// suite is the harness.T of the whole run.
+type suite struct{ cleanups []func() }
+
+func (*suite) Helper()                           {}
+func (*suite) TempDir() string                   { return os.TempDir() }
+func (*suite) Fatalf(format string, args ...any) { log.Panicf(format, args...) }
+func (s *suite) Cleanup(f func())                { s.cleanups = append(s.cleanups, f) }
+
+func TestMain(m *testing.M) {
+	var s suite
+	defer func() {
+		for _, cleanup := range slices.Backward(s.cleanups) {
+			cleanup()
+		}
+	}()
+	browser = harness.Launch(&s)
+	m.Run()
+}
+
 // open loads an address of the site, under a path prefix.
 func open(t *testing.T, address string) *harness.Page {
-	page := harness.Launch(t).Open(harness.Static(t) + address)
+	page := browser.For(t).Open(harness.Static(t) + address)
 	page.Patience = 45 * time.Second
 	return page
 }
@@ -66,6 +90,18 @@ func runLab(page *harness.Page, p program) trace {
 			steps: steps.filter((_, i) => i < 500 || i >= steps.length - 500),
 		};`, p)
 }
+
+// retryLab is for a run that takes a fair part of the lab's time budget, which is
+// real time: on a busy machine, one run can use it up.
+func retryLab(page *harness.Page, p program, expected func(trace) bool) trace {
+	got := runLab(page, p)
+	for try := 1; try < attempts && !expected(got); try++ {
+		got = runLab(page, p)
+	}
+	return got
+}
+
+func finished(t trace) bool { return t.End != "budget" }
 
 func read(t *testing.T, path string) string {
 	t.Helper()

@@ -124,7 +124,7 @@ func TestRandomProgramsAgreeWithRealHosts(t *testing.T) {
 	for _, model := range []string{"node", "browser"} {
 		t.Run(model, func(t *testing.T) {
 			t.Parallel()
-			page := openLab(t)
+			page := harness.Launch(t).Open(harness.Static(t) + "package.json") // Its own: a tab behind another has slow timers.
 			seeds := make([]int, count)
 			for i := range seeds {
 				seeds[i] = i + 1

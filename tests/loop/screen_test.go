@@ -61,15 +61,14 @@ func TestSteppingThroughALesson(t *testing.T) {
 	page.WaitText("Waiting for a thread")
 	page.Fill("Step", "16")
 	waitFor(page, "[data-place=pool]", "Thread pool 4")
-	waitFor(page, "[data-place=backlog]", "thread 2")
+	waitFor(page, "[data-place=backlog]", "Waiting for a thread 2")
 	page.Click("Glossary")
 	page.WaitText("Netty")
 	page.CheckAccessible()
 }
 
 func TestEditingRecordsAgainAndTheLinkCarriesTheProgram(t *testing.T) {
-	browser := harness.Launch(t)
-	page := browser.Open(harness.Static(t) + "#/loop")
+	page := open(t, "#/loop")
 	page.WaitText("Step 1 of")
 	typeOver := func(code string) {
 		page.Run(`const editor = document.querySelector(".cm-content"); editor.focus(); getSelection().selectAllChildren(editor);
@@ -85,7 +84,7 @@ func TestEditingRecordsAgainAndTheLinkCarriesTheProgram(t *testing.T) {
 	typeOver(`console.log("<b>é & #1+1%</b>")`)
 	page.WaitText("Step 1 of 4")
 
-	other := browser.Open(harness.Eval[string](page, `return location.href`))
+	other := browser.For(t).Open(harness.Eval[string](page, `return location.href`))
 	other.Click("To the end")
 	waitFor(other, ".loop-console", "<b>é & #1+1%</b>")
 	other.Close()

@@ -70,11 +70,15 @@ func TestTracesOfRandomProgramsAreCoherent(t *testing.T) {
 	}
 }
 
-func TestALongProgramOutlivesItsTrace(t *testing.T) {
-	got := runLab(openLab(t), program{Model: "node", Code: `setTimeout(() => console.log(sum), 5);
+func TestTheTraceResumesAfterALongComputation(t *testing.T) {
+	got := retryLab(openLab(t), program{Model: "node", Code: `setTimeout(function late() { console.log(sum); }, 5);
 		let sum = 0;
-		for (let i = 0; i < 60000; i++) sum += i;`})
-	if got.text() != "1799970000" || got.End != "done" || !got.Truncated || got.Length != 100_001 {
-		t.Errorf("prints %q and ends %s %s after %d steps; truncated: %v", got.Output, got.End, got.Error, got.Length, got.Truncated)
+		for (let i = 0; i < 60000; i++) sum += i;`}, finished)
+	if got.text() != "1799970000" || got.End != "done" || !got.Truncated {
+		t.Errorf("prints %q and ends %s %s; truncated: %v", got.Output, got.End, got.Error, got.Truncated)
+	}
+	timer := got.Length - 4
+	if stack := got.at("stack", timer); !slices.Equal(stack, []string{"late"}) || len(got.at("timers", timer-1)) != 1 {
+		t.Errorf("near its end the trace has %v on the stack, and not the timer that was waiting", stack)
 	}
 }

@@ -68,7 +68,7 @@ function Queue({ panel, trace, at }: AtStep & { panel: Panel }): JSX.Element | n
 }
 
 function Entry({ job, fresh }: { job: Job; fresh: boolean }): JSX.Element {
-  const details = [job.line && `line ${job.line}`, job.note].filter(Boolean).join(" · ");
+  const details = [job.place !== "stack" && job.line && `line ${job.line}`, job.note].filter(Boolean).join(" · ");
   return (
     <li class={fresh ? "loop-job fresh" : "loop-job"}>
       <span class="loop-label">{job.label}</span>

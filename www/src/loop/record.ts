@@ -32,14 +32,15 @@ function absorb(trace: Trace, batch: Batch): void {
     if (job) job.to = batch.departures[i + 1];
   }
   trace.truncated ||= !!batch.truncated;
+  Object.assign(trace, batch.stopped);
 }
 
-/** The ending of a program that hung where it could not be asked to stop. */
-function stuck(trace: Trace): Ending {
-  const last = trace.steps.at(-1) ?? { time: 0, phase: "script", line: undefined };
-  const error = `Stopped after ${limits.hardTime / 1000} s, stuck in one call such as a regular expression or an eval.`;
-  trace.steps.push({ kind: "end", why: error, time: last.time, phase: last.phase, line: last.line });
-  return { end: "budget", error, line: last.line };
+/** Ends the trace of a program that hung where it could not be asked to stop. */
+function cutOff(trace: Trace): void {
+  const { time = 0, phase = "script", line } = trace.steps.at(-1) ?? {};
+  const stuck = `Stopped after ${limits.hardTime / 1000} s, stuck in one call such as a regular expression or an eval.`;
+  if (!trace.error) Object.assign(trace, { end: "budget", error: stuck, line });
+  trace.steps.push({ kind: "end", why: trace.error ?? stuck, time, phase, line });
 }
 
 function listen(port: MessagePort, trace: Trace, signal?: AbortSignal): Promise<Ending | undefined> {
@@ -77,7 +78,8 @@ async function run(order: Order, signal?: AbortSignal): Promise<Trace> {
   else frame.destroy();
   signal?.throwIfAborted();
   trace.output = trace.console.filter(({ level }) => level !== "uncaught").map(({ text }) => text);
-  return Object.assign(trace, ending ?? stuck(trace));
+  if (!ending) cutOff(trace);
+  return Object.assign(trace, ending);
 }
 
 export function record(code: string, options: LoopOptions): Promise<Trace> {

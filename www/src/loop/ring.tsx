@@ -26,7 +26,7 @@ export function Ring({ host, phase, time }: { host: Host; phase: Phase; time: nu
   return (
     <svg
       class="loop-ring"
-      viewBox="-130 -82 270 166"
+      viewBox="-125 -82 285 166"
       role="img"
       aria-label={`Phase: ${nameOf(phase)}. Clock: ${clockText(time)}.`}
     >

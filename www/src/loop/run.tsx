@@ -5,7 +5,7 @@ import type { Host } from "../gen/loop.js";
 import { useAsync } from "../ui/async.js";
 import { Player } from "../ui/player.js";
 import { change, numbers, type Session, useDraft } from "./session.js";
-import type { Step, Trace } from "./trace.js";
+import { limits, type Step, type Trace } from "./trace.js";
 
 export interface Run {
   host: Host;
@@ -39,6 +39,7 @@ export function useRun(host: Host, { view, code, module, clicks, params }: Sessi
     saved - 1,
     (step) => change({ [`step-${host}`]: step ? String(step + 1) : "" }, true),
     250,
+    code,
   );
   const trace = recording.value;
   const at = Math.max(0, Math.min(place, (trace?.steps.length ?? 0) - 1));
@@ -118,7 +119,8 @@ export function Controls({ run, trace, step }: { run: Run; trace: Trace; step: S
       )}
       {trace.truncated && (
         <p class="notice">
-          The trace holds the first {last.toLocaleString("en")} steps. Its last step shows all that was printed.
+          The program took more than {limits.steps.toLocaleString("en")} steps, so the trace leaves some out. Its last
+          step shows all that was printed.
         </p>
       )}
       <Races run={run} steps={trace.steps} />

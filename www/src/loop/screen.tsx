@@ -33,8 +33,8 @@ function RunView({ run, trace, predicting }: { run: Run; trace: Trace; predictin
       <div class="stack loop-top">
         <Controls run={run} trace={trace} step={step} />
       </div>
-      <Machine host={host} trace={trace} at={at} step={step} />
       <Console trace={trace} at={at} />
+      <Machine host={host} trace={trace} at={at} step={step} />
     </>
   );
 }

@@ -46,14 +46,14 @@ export function numbers(text: string | null): number[] | undefined {
 
 /**
  * A value from the address that changes too fast to be written back each time: browsers refuse many history updates in
- * a row. `save` is called once it has rested, or when the user turns to something else.
+ * a row. `save` is called once it has rested, or when the user turns to something else. A change of `scope` drops it.
  */
-export function useDraft<T>(saved: T, save: (value: T) => void, rest: number): [T, (value: T) => void] {
-  const [draft, setDraft] = useState<{ value: T }>();
+export function useDraft<T>(saved: T, save: (value: T) => void, rest: number, scope = ""): [T, (value: T) => void] {
+  const [draft, setDraft] = useState<{ value: T; scope: string }>();
   const latest = useRef(save);
   latest.current = save;
   useEffect(() => {
-    if (!draft) return;
+    if (draft?.scope !== scope) return;
     const listening = new AbortController();
     const drop = (): void => {
       clearTimeout(timer);
@@ -71,6 +71,6 @@ export function useDraft<T>(saved: T, save: (value: T) => void, rest: number): [
       clearTimeout(timer);
       listening.abort();
     };
-  }, [draft]);
-  return [draft ? draft.value : saved, (value) => setDraft({ value })];
+  }, [draft, scope]);
+  return [draft?.scope === scope ? draft.value : saved, (value) => setDraft({ value, scope })];
 }

@@ -59,7 +59,7 @@ export interface Trace extends Ending {
   steps: Step[];
   jobs: Job[];
   console: ConsoleLine[];
-  /** The program ran on after the trace was full. Its output is complete. */
+  /** The program ran on after the trace was full, so steps are missing. Its output is complete. */
   truncated: boolean;
 }
 
@@ -77,12 +77,16 @@ export interface Batch {
   /** Lines by index. A line is sent again if it changes. */
   lines: [number, ConsoleLine][];
   truncated?: boolean;
+  /** Why the program was stopped, sent at once in case it hangs while it is torn down. */
+  stopped?: Ending;
   ending?: Ending;
 }
 
 export const limits = {
   sourceLength: 200_000,
   steps: 100_000,
+  /** More steps for the jobs after the one that filled the trace, to show what a long computation held up. */
+  laterSteps: 5000,
   outputLines: 100_000,
   outputLength: 8_000_000,
   /** Real ms after which the program stops at its next statement. */

@@ -32,6 +32,9 @@ export interface Host {
   uncaught(error: unknown): void;
 }
 
+/** How many requests of a stopped program are shown. An endless loop can have made millions. */
+const lastRequests = 2000;
+
 export const fileName = "main.js";
 
 /** A thrown value in one line. */
@@ -86,6 +89,7 @@ export class Lab {
   nextTurn(): [Turn, Task | undefined] {
     const { recorder, tracer, clock } = this;
     const turn = this.#report();
+    recorder.resume();
     const task = this.#tasks.get(turn.run ?? 0);
     const events = turn.events ?? [];
     for (const event of events) {
@@ -107,13 +111,14 @@ export class Lab {
 
   /** Shows the last requests of a program that has been stopped. */
   flushRequests(): void {
+    this.#requests.splice(lastRequests);
     this.#report();
   }
 
   #report(): Turn {
     const requests = this.#requests;
     this.#requests = [];
-    const turn = this.model.next({ now: this.clock.now, requests, quiet: !this.recorder.hasRoom(requests[0]?.step) });
+    const turn = this.model.next({ now: this.clock.now, requests, quiet: this.recorder.full });
     this.#show(turn);
     return turn;
   }
@@ -122,7 +127,6 @@ export class Lab {
     for (const { id, to, note, rank, step = 0 } of moves) {
       const from = at ?? step;
       const task = this.#tasks.get(id);
-      if (!this.recorder.hasRoom(from)) return;
       this.recorder.depart(this.#stays.get(id) ?? -1, from);
       if (to && task)
         this.#stays.set(id, this.recorder.arrive({ place: to, label: task.label, line: task.line, note, rank, from }));

@@ -14,8 +14,14 @@ export class Recorder {
   /** The index of the latest step. */
   step = -1;
   phase: Phase = "script";
-  /** False once the trace is full or the program has ended. */
+  /** Steps are being added. */
   recording = true;
+  /** Steps have been left out. */
+  truncated = false;
+  /** No step will be added again, but for the last. */
+  full = false;
+  #room = limits.steps;
+  #stopped = false;
   #batch = emptyBatch();
   #jobs = 0;
   #lines = 0;
@@ -32,38 +38,55 @@ export class Recorder {
     return this.#lines >= limits.outputLines || this.#printed > limits.outputLength;
   }
 
-  /** Whether the trace still followed the program at that step. */
-  hasRoom(step = this.step): boolean {
-    return step < limits.steps - 1;
+  /** Takes up recording again, between jobs, if the trace was cut short for the first time. */
+  resume(): void {
+    if (this.recording || this.full || this.#stopped) return;
+    this.#room += limits.laterSteps;
+    this.recording = true;
+  }
+
+  /** Freezes the stack and the queues as they are. */
+  stop(ending: Ending): void {
+    this.recording = false;
+    this.#stopped = true;
+    this.#batch.stopped = ending;
+    this.#flush();
   }
 
   add(kind: Step["kind"], why: string, line?: number, more?: Partial<Step>): void {
     if (!this.recording) return;
-    if (this.step + 1 >= limits.steps) {
+    if (this.step + 1 >= this.#room) {
       this.recording = false;
-      this.#batch.truncated = true;
+      this.full = this.truncated;
+      this.truncated = this.#batch.truncated = true;
     } else {
       this.#push(kind, why, line, more);
     }
     const mayHang = kind !== "loop" && this.step < eager.steps;
-if (mayHang || this.#batch.steps.length >= batchSize || !this.recording) this.#flush();
+    if (mayHang || this.#batch.steps.length >= batchSize || !this.recording) this.#flush();
   }
 
   /** Returns the index for `depart`. */
   arrive(job: Job): number {
+    if (this.#batch.jobs.length >= 2 * batchSize) this.#flush();
     this.#batch.jobs.push(job);
     return this.#jobs++;
   }
 
-  /** Without a step it is the latest, and so does nothing once recording is over. */
-  depart(index: number, step?: number): void {
-    if (index >= 0 && (this.recording || step !== undefined)) this.#batch.departures.push(index, step ?? this.step);
+  /** Does nothing for an index that `arrive` did not give. */
+  depart(index: number, step = this.#stopped ? undefined : this.#current): void {
+    if (index >= 0 && index < this.#jobs && step !== undefined) this.#batch.departures.push(index, step);
+  }
+
+  /** What happens while steps are left out shows at the next one. */
+  get #current(): number {
+    return this.recording ? this.step : this.step + 1;
   }
 
   /** Returns a function that changes the line's text. */
   print(text: string, level: ConsoleLine["level"]): (text: string) => void {
     const index = this.#lines++;
-    const step = this.recording ? this.step : this.step + 1;
+    const step = this.#current;
     let length = 0;
     const write = (text: string): void => {
       this.#printed += text.length - length;

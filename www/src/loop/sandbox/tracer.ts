@@ -25,6 +25,9 @@ export interface Modules {
 /** Thrown by every hook once the program has ended, so that no `catch` can keep it going. */
 export const halt = Symbol("the program has ended");
 
+/** The stay of a frame that the trace has no room for. */
+const unrecorded = 2 ** 30 - 1;
+
 /** Statements between looks at the real clock. */
 const fuelTank = 2000;
 
@@ -70,7 +73,7 @@ export class Tracer {
     if (!this.recorder.recording) return;
     this.step(
       "line",
-      `Line ${line} is next in “${frame.site.name}”, and nothing can cut in while the stack is busy.`,
+      `Line ${line} runs because “${frame.site.name}” is on top of the stack, and nothing can cut in.`,
       line,
     );
   }
@@ -126,6 +129,16 @@ export class Tracer {
     };
   }
 
+  /** An import. Its code was moved to the first line, so the stack of its error would point there. */
+  link(frame: Frame, line: number, specifier: string, names: string[]): unknown {
+    this.line(frame, line);
+    try {
+      return this.modules?.link(specifier, names);
+    } catch (error) {
+      throw Object.assign(error as Error, { stack: String(error) });
+    }
+  }
+
   named(fn: object, name: string): object {
     return Object.defineProperty(fn, "name", { value: name });
   }
@@ -166,8 +179,8 @@ export class Tracer {
     if (this.ending) return;
     this.ending = ending;
     this.#mark(-1); // What is queued from here on is only the program being torn down.
-    this.recorder.recording = false;
     this.#fuel = 0;
+    this.recorder.stop(ending);
   }
 
   /** Charges the clock for the statements run, and stops a program that has used up its time. */
@@ -214,7 +227,7 @@ export class Tracer {
     this.settle();
     if (!this.ending) return;
     // The microtasks that the program left behind still run, as far as this, which shows that they were queued.
-    if (frame.stay < 0 && !this.#stack.length && this.#marker >= 0 && this.recorder.hasRoom()) {
+    if (frame.stay < 0 && !this.#stack.length && this.#marker >= 0 && !this.recorder.truncated) {
       this.recorder.arrive({ place: "microtasks", label: frame.site.name, line: frame.line, from: this.#marker });
     }
     throw halt;
@@ -238,7 +251,9 @@ export class Tracer {
       this.step("call", `${by} ${pausedAt ? "resumes" : "calls"} “${name}”, which goes on top of the stack.`, line);
     }
     this.#stack.push(frame);
-    frame.stay = recorder.recording ? recorder.arrive({ place: "stack", label: name, line, from: recorder.step }) : 0;
+    frame.stay = recorder.recording
+      ? recorder.arrive({ place: "stack", label: name, line, from: recorder.step })
+      : unrecorded;
   }
 
   #ranBecause(name: string): string {

@@ -4,10 +4,13 @@ import { home, path } from "./path.js";
 
 const failures = {
   ENOENT: [-2, "no such file or directory"],
+  EBADF: [-9, "bad file descriptor"],
   EEXIST: [-17, "file already exists"],
   EISDIR: [-21, "illegal operation on a directory"],
   ENOTEMPTY: [-39, "directory not empty"],
 } as const;
+
+const firstDescriptor = 20;
 
 export type FileName = string | URL;
 type Options = string | { encoding?: string; flag?: string; recursive?: boolean; force?: boolean };
@@ -37,6 +40,8 @@ export class Disk {
     [home, null],
     ["/tmp", null],
   ]);
+
+  readonly #descriptors: string[] = [];
 
   readFile(name: FileName, options?: Options): Bytes | string {
     const bytes = this.#find(name, "open") ?? fail("EISDIR", "read", name);
@@ -117,6 +122,23 @@ export class Disk {
     if (force && !this.#entries.has(locate(name))) return;
     if (!this.#find(name, "lstat") && !recursive) fail("EISDIR", "rm", name);
     for (const each of [locate(name), ...this.#below(name)]) this.#entries.delete(each);
+  }
+
+  /** Returns a descriptor, which stands for the file's name in any other function. */
+  open(name: FileName, flag: unknown = "r"): number {
+    if (/[wa]/.test(String(flag))) this.writeFile(name, "", { flag: String(flag) });
+    this.#find(name, "open");
+    return this.#descriptors.push(locate(name)) + firstDescriptor - 1;
+  }
+
+  close(descriptor: number): void {
+    delete this.#descriptors[descriptor - firstDescriptor];
+  }
+
+  nameOf(file: FileName | number): FileName {
+    return typeof file === "number"
+      ? (this.#descriptors[file - firstDescriptor] ?? fail("EBADF", "open", String(file)))
+      : file;
   }
 
   exists(name: FileName): boolean {

@@ -150,7 +150,7 @@ async function once(source: Source, name: string, options: Abortable = {}): Prom
   });
 }
 
-function on(source: Source, name: string, options: Abortable = {}): AsyncIterableIterator<unknown[]> {
+export function on(source: Source, name: string, options: Abortable = {}): AsyncIterableIterator<unknown[]> {
   type Result = IteratorResult<unknown[]>;
   const unread: unknown[][] = [];
   const readers: PromiseWithResolvers<Result>[] = [];

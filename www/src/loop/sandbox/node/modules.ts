@@ -25,7 +25,7 @@ export class Library implements Modules {
   constructor(lab: Lab, process: Process, timers: Timers, globals: Record<string, unknown>) {
     const disk = new Disk();
     disk.writeFile(mainPath, lab.program.source);
-    const fs = createFS(lab, disk);
+    const fs = createFS(lab, disk, process.nextTick);
     const modules = {
       assert,
       "assert/strict": strictAssert,

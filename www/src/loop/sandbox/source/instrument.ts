@@ -42,7 +42,7 @@ function importLine(node: ES.ImportDeclaration): string {
     return [each.imported.type === "Identifier" ? each.imported.name : each.imported.value, each.local.name];
   });
   const link = JSON.stringify([node.source.value, bindings.map(([name]) => name)]);
-  return `${TRACER}.line(${FRAME},${lineOf(node)});const [${bindings.map(([, local]) => local)}]=${TRACER}.modules.link(...${link});`;
+  return `const [${bindings.map(([, local]) => local)}]=${TRACER}.link(${FRAME},${lineOf(node)},...${link});`;
 }
 
 export function instrument(source: string, program: ES.Program): Instrumented {

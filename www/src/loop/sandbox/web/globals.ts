@@ -13,10 +13,10 @@ export function webGlobals(
 ): Record<string, unknown> {
   const { lab } = host;
 
+  const message = lab.order.model === "node" ? "The operation was aborted due to timeout" : "signal timed out";
   AbortSignal.timeout = (delay: number): AbortSignal => {
     const controller = new AbortController();
-    const run = (): void =>
-      controller.abort(new DOMException("The operation was aborted due to timeout", "TimeoutError"));
+    const run = (): void => controller.abort(new DOMException(message, "TimeoutError"));
     const id = lab.schedule(
       "timer",
       { label: "AbortSignal.timeout", line: lab.tracer.lastLine, run },
