@@ -20,7 +20,7 @@ func TestEndlessProgramsEndOnABudget(t *testing.T) {
 		{"node", "(function f() { process.nextTick(f); })();", "nextTick"},
 		{"node", "setInterval(() => {}, 1000);", "never ends"},
 		{"node", "for (;;) console.log('x'.repeat(1e6));", "printed more"},
-		{"browser", "/(a+)+$/.test('a'.repeat(60) + '!');", "stuck in one call"},
+		{"browser", "/(a+)+$/.test('a'.repeat(60) + '!');", "stuck in built-in code"},
 		{"node", "require('net').createServer().listen(80);", "for ever"},
 	} {
 		p := program{Model: c.model, Code: "console.log('before');\n" + c.code}

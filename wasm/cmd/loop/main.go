@@ -23,20 +23,20 @@ var (
 
 func main() { select {} }
 
-// reserve returns the address of the buffer, which holds at least size bytes.
+// Reserve returns the address of the buffer, which holds at least size bytes.
 //
 //go:wasmexport reserve
-func reserve(size int32) unsafe.Pointer {
+func Reserve(size int32) unsafe.Pointer {
 	buffer = slices.Grow(buffer, max(0, int(size)-len(buffer)))
 	return unsafe.Pointer(unsafe.SliceData(buffer))
 }
 
-// start reads the host, whether the program is a module, and the races to
-// flip, with spaces between them. Like next, it takes the length of its input
+// Start reads the host, whether the program is a module, and the races to
+// flip, with spaces between them. Like Next, it takes the length of its input
 // and returns that of its answer, which is negative for an error's text.
 //
 //go:wasmexport start
-func start(size int32) int32 {
+func Start(size int32) int32 {
 	words := strings.Fields(string(buffer[:size]))
 	setup := loop.Setup{Host: loop.Host(words[0]), Module: words[1] == "true"}
 	for _, word := range words[2:] {
@@ -53,8 +53,10 @@ func start(size int32) int32 {
 	return 0
 }
 
+// Next reads a Report and answers with a Turn.
+//
 //go:wasmexport next
-func next(size int32) int32 {
+func Next(size int32) int32 {
 	report, err := loop.ParseReport(string(buffer[:size]))
 	if err != nil {
 		return fail(err)

@@ -2,6 +2,9 @@ import { distURL } from "../api/worker.js";
 
 const loadPatience = 30_000;
 
+/** The worker's code keeps its own bindings of these, because a program may declare, say, a global `Promise` of its own. */
+const builtins = `Array, Boolean, Date, Error, Event, Function, JSON, Map, Math, Number, Object, Promise, Proxy, Reflect, RegExp, Set, String, Symbol, TypeError, URL, WeakMap, WeakSet`;
+
 async function download(name: string): Promise<Response> {
   const response = await fetch(distURL(name));
   if (!response.ok) throw new Error(`Cannot load ${response.url}: status ${response.status}. Was the site built?`);
@@ -62,7 +65,7 @@ export class Frame {
       download("loop.wasm").then((response) => response.arrayBuffer()),
       loaded(frame),
     ]);
-    return this.#spawn({ script, wasm });
+    return this.#spawn({ script: `{ const { ${builtins} } = self; ${script}\n}`, wasm });
   }
 
   #spawn(code: { script?: string; wasm?: ArrayBuffer }): Promise<MessagePort> {

@@ -38,7 +38,7 @@ function absorb(trace: Trace, batch: Batch): void {
 /** Ends the trace of a program that hung where it could not be asked to stop. */
 function cutOff(trace: Trace): void {
   const { time = 0, phase = "script", line } = trace.steps.at(-1) ?? {};
-  const stuck = `Stopped after ${limits.hardTime / 1000} s, stuck in one call such as a regular expression or an eval.`;
+  const stuck = `Stopped after ${limits.hardTime / 1000} s, stuck in built-in code such as a regular expression.`;
   if (!trace.error) Object.assign(trace, { end: "budget", error: stuck, line });
   trace.steps.push({ kind: "end", why: trace.error ?? stuck, time, phase, line });
 }

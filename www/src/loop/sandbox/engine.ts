@@ -3,7 +3,6 @@
 
 export const realNow = performance.now.bind(performance);
 export const queueRealMicrotask = queueMicrotask.bind(self);
-export const NativePromise = Promise;
 export const evaluate: (code: string) => unknown = Reflect.get(self, "eval");
 const listen = addEventListener.bind(self);
 const reject = Promise.reject.bind(Promise);
@@ -90,7 +89,7 @@ export class Engine {
     return {
       get(this: Promise<unknown>) {
         observe(this);
-        return NativePromise;
+        return Promise;
       },
       set(value: unknown) {
         Object.defineProperty(this, "constructor", { value, writable: true, configurable: true, enumerable: true });

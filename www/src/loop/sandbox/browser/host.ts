@@ -1,7 +1,7 @@
 import type { Turn } from "../../../gen/loop.js";
 import type { Ending } from "../../trace.js";
 import { Terminal } from "../console.js";
-import { NativePromise, type Paced } from "../engine.js";
+import type { Paced } from "../engine.js";
 import { type Callback, fileName, type Host, type Lab, summarize, type Task } from "../lab.js";
 import type { Modules } from "../tracer.js";
 import { siteOrigin } from "../web/fetch.js";
@@ -34,7 +34,7 @@ export class BrowserHost implements Host {
   readonly globals: Record<string, unknown>;
   readonly modules: Modules = {
     link: noModule,
-    load: (specifier) => NativePromise.resolve(specifier).then(noModule),
+    load: (specifier) => Promise.resolve(specifier).then(noModule),
     meta: { url: `${siteOrigin}/${fileName}` },
   };
   readonly #window: Window;

@@ -1,4 +1,3 @@
-import { NativePromise } from "../engine.js";
 import { inspect } from "../inspect.js";
 import type { Callback } from "../lab.js";
 import { abortError, checkCallback, coded } from "./errors.js";
@@ -135,7 +134,7 @@ function watch(source: Source, name: string, { signal }: Abortable, heard: Callb
 // Async, as Node's is: returning a promise from it costs two more microtasks, and programs can see that.
 async function once(source: Source, name: string, options: Abortable = {}): Promise<unknown[]> {
   if (options.signal?.aborted) throw abortError(options.signal);
-  return new NativePromise((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     const finish = <T>(settle: (value: T) => void, value: T): void => {
       stop();
       settle(value);
@@ -160,7 +159,7 @@ export function on(source: Source, name: string, options: Abortable = {}): Async
     done = true;
     stop();
     for (const reader of readers.splice(0)) reader.resolve({ value: undefined, done: true });
-    return NativePromise.resolve({ value: undefined, done: true });
+    return Promise.resolve({ value: undefined, done: true });
   };
   const heard = (...value: unknown[]): unknown =>
     readers.length ? readers.shift()?.resolve({ value, done: false }) : unread.push(value);
@@ -172,10 +171,10 @@ export function on(source: Source, name: string, options: Abortable = {}): Async
   return {
     next() {
       const value = unread.shift();
-      if (value) return NativePromise.resolve({ value, done: false });
-      if (errors.length) return NativePromise.reject(errors.pop());
+      if (value) return Promise.resolve({ value, done: false });
+      if (errors.length) return Promise.reject(errors.pop());
       if (done) return close();
-      const reader = NativePromise.withResolvers<Result>();
+      const reader = Promise.withResolvers<Result>();
       readers.push(reader);
       return reader.promise;
     },

@@ -1,4 +1,3 @@
-import { NativePromise } from "../engine.js";
 import type { Callback, Lab } from "../lab.js";
 import { type Disk, type FileName, locate } from "./disk.js";
 import { checkCallback } from "./errors.js";
@@ -55,9 +54,7 @@ export function createFS(lab: Lab, disk: Disk, nextTick: Callback): Record<strin
       submit(args, callback);
     };
     promises[name] = (...args: unknown[]): Promise<unknown> =>
-      new NativePromise((resolve, reject) =>
-        submit(args, (error, result) => (error ? reject(error) : resolve(result))),
-      );
+      new Promise((resolve, reject) => submit(args, (error, result) => (error ? reject(error) : resolve(result))));
   }
   delete promises.close;
   delete promises.open; // It would have to give a FileHandle.

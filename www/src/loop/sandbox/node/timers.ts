@@ -1,4 +1,3 @@
-import { NativePromise } from "../engine.js";
 import type { Callback, Lab } from "../lab.js";
 import { abortError, checkCallback } from "./errors.js";
 import { customPromisify } from "./util.js";
@@ -101,8 +100,8 @@ export function createTimers(lab: Lab): Timers {
   lab.tracer.named(Immediate, "Immediate");
 
   function promised(start: (resolve: Callback) => Handle, { signal, ref = true }: Options): Promise<unknown> {
-    if (signal?.aborted) return NativePromise.reject(abortError(signal));
-    const { promise, resolve, reject } = NativePromise.withResolvers();
+    if (signal?.aborted) return Promise.reject(abortError(signal));
+    const { promise, resolve, reject } = Promise.withResolvers();
     const handle = start(resolve);
     if (!ref) handle.unref();
     if (!signal) return promise;
@@ -113,7 +112,7 @@ export function createTimers(lab: Lab): Timers {
     signal.addEventListener("abort", abort);
     // Node wraps the promise twice to remove its listener, and a program can count the microtasks that this takes.
     const unlisten = (): void => signal.removeEventListener("abort", abort);
-    return new NativePromise((a, b) => new NativePromise((c, d) => promise.then(c, d)).finally(unlisten).then(a, b));
+    return new Promise((a, b) => new Promise((c, d) => promise.then(c, d)).finally(unlisten).then(a, b));
   }
 
   const sleep = (delay: number, value?: unknown, options: Options = {}): Promise<unknown> =>
@@ -130,7 +129,7 @@ export function createTimers(lab: Lab): Timers {
     try {
       while (!signal?.aborted) {
         if (!owed) {
-          await new NativePromise((resolve) => {
+          await new Promise((resolve) => {
             wake = resolve;
           });
         }

@@ -1,4 +1,3 @@
-import { NativePromise } from "../engine.js";
 import { customInspect, format, type InspectOptions, inspect } from "../inspect.js";
 import type { Callback, Lab } from "../lab.js";
 import { checkCallback, coded } from "./errors.js";
@@ -10,7 +9,7 @@ function promisify(original: Callback): Callback {
   return (
     Reflect.get(original, customPromisify) ??
     function promisified(this: unknown, ...args: unknown[]): Promise<unknown> {
-      return new NativePromise((resolve, reject) => {
+      return new Promise((resolve, reject) => {
         original.call(this, ...args, (error: unknown, value: unknown) => (error ? reject(error) : resolve(value)));
       });
     }
@@ -54,7 +53,7 @@ export function createUtil(lab: Lab, nextTick: Callback): object {
     inherits: (child: Callback, parent: Callback) => void Object.setPrototypeOf(child.prototype, parent.prototype),
     isDeepStrictEqual,
     types: {
-      isPromise: (value: unknown) => value instanceof NativePromise,
+      isPromise: (value: unknown) => value instanceof Promise,
       isNativeError: tagged(/ Error]/),
       isDate: tagged(/ Date]/),
       isRegExp: tagged(/ RegExp]/),

@@ -1,5 +1,4 @@
 // `fetch`, on the simulated network of core/loop. No request leaves the worker.
-import { NativePromise } from "../engine.js";
 import type { Lab } from "../lab.js";
 
 export const siteOrigin = "https://site.test";
@@ -51,9 +50,9 @@ export function fetchGlobals(lab: Lab): Record<string, unknown> {
     }
 
     #read<T>(convert: (text: string) => T): Promise<T> {
-      if (this.bodyUsed) return NativePromise.reject(new TypeError("The body has already been read"));
+      if (this.bodyUsed) return Promise.reject(new TypeError("The body has already been read"));
       this.bodyUsed = true;
-      return new NativePromise((resolve, reject) => {
+      return new Promise((resolve, reject) => {
         const run = (): void => void lab.attempt(() => resolve(convert(this.#body)), reject);
         lab.schedule("message", {
           label: `body of ${this.url.replace(siteOrigin, "") || "a response"}`,
@@ -65,7 +64,7 @@ export function fetchGlobals(lab: Lab): Record<string, unknown> {
   }
 
   function fetch(input: unknown, { signal }: { signal?: AbortSignal } = {}): Promise<Response> {
-    return new NativePromise((resolve, reject) => {
+    return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const url = new URL(String(input), siteOrigin);
       const named = { label: `fetch ${url.href.replace(siteOrigin, "")}`, line: lab.tracer.lastLine };
