@@ -54,15 +54,18 @@ func TestTrapsStopWhatBreedsAndNotWhatIsListed(t *testing.T) {
 		"http://a.test/2020/01/01/01": false, "http://a.test/a/b/a/b/a/b/a/b": true, "http://a.test/////x": false,
 		"http://a.test/?t=1&t=2&t=3&t=4&t=5": false, "http://a.test/?t=1&t=1&t=1&t=1": true,
 	} {
-		if got := traps.Check(url, "http://a.test/", 1); (got != "") != want {
+		if got := traps.Check(url, "http://a.test/"); (got != "") != want {
 			t.Errorf("%s: %q", url, got)
 		}
 	}
+	if FarQuery("http://a.test/?n=1", maxVariants+1) == "" || FarQuery("http://a.test/1", maxVariants+1)+FarQuery("http://a.test/?n=1", maxVariants) != "" {
+		t.Error("only a query past the limit is a trap")
+	}
 	for i := 1; i <= 2*maxVariants; i++ {
-		if got := traps.Check(fmt.Sprint("http://a.test/item?id=", i), "http://a.test/list?page=2", 2); got != "" {
+		if got := traps.Check(fmt.Sprint("http://a.test/item?id=", i), "http://a.test/list?page=2"); got != "" {
 			t.Fatalf("listed item %d: %s", i, got)
 		}
-		if got := traps.Check(fmt.Sprint("http://a.test/cal?m=", i), "http://a.test/cal?m=0", 2); (got != "") != (i > maxVariants) {
+		if got := traps.Check(fmt.Sprint("http://a.test/cal?m=", i), "http://a.test/cal?m=0"); (got != "") != (i > maxVariants) {
 			t.Fatalf("variant %d: %q", i, got)
 		}
 	}

@@ -17,8 +17,8 @@ const (
 type Traps struct{ variants map[string]int }
 
 // Check describes the trap that url is in, or returns "". from is the page that
-// led to it, at depth hops from the start. Call it once for each URL: it counts.
-func (t *Traps) Check(url, from string, depth int) string {
+// led to it. Call it once for each URL: it counts.
+func (t *Traps) Check(url, from string) string {
 	path, query := weburl.Path(url), weburl.Query(url)
 	if strings.Count(path, "/") > maxSegments {
 		return fmt.Sprintf("the path has more than %d segments", maxSegments)
@@ -34,16 +34,23 @@ func (t *Traps) Check(url, from string, depth int) string {
 	}
 	// A listing may link to any number of /item?id=N. Only variants that breed are counted.
 	page, _, _ := strings.Cut(url, "?")
-	if strings.HasPrefix(from, page+"?") {
-		if t.variants == nil {
-			t.variants = map[string]int{}
-		}
-		t.variants[page]++
-	} else if depth <= maxVariants {
+	if !strings.HasPrefix(from, page+"?") {
 		return ""
 	}
-	if t.variants[page] > maxVariants || depth > maxVariants {
+	if t.variants == nil {
+		t.variants = map[string]int{}
+	}
+	if t.variants[page]++; t.variants[page] > maxVariants {
 		return fmt.Sprintf("%s has endless query variants (more than %d)", path, maxVariants)
+	}
+	return ""
+}
+
+// FarQuery describes the trap of paths that take turns to make new queries, or
+// returns "". Unlike Check's, its answer changes if a shorter path turns up.
+func FarQuery(url string, depth int) string {
+	if depth > maxVariants && weburl.Query(url) != "" {
+		return fmt.Sprintf("endless query variants lead more than %d links from the start", maxVariants)
 	}
 	return ""
 }

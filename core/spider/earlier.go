@@ -11,8 +11,12 @@ import (
 	"spinneret/core/weburl"
 )
 
-// maxEarlier is how many of a site's latest crawls are looked through.
-const maxEarlier = 5
+// A site's latest crawls are looked through, up to a count. Each is held in
+// memory, so once they come to maxEarlierPages no older one is added.
+const (
+	maxEarlier      = 5
+	maxEarlierPages = 50_000
+)
 
 // earlier finds pages that other crawls have stored. A page that is used is
 // copied, so no crawl depends on another.
@@ -25,6 +29,7 @@ type earlier struct {
 	listed  bool
 	unread  []crawl.Summary
 	readers []*crawl.Reader
+	pages   int // In readers.
 }
 
 // A stored page is one record of an earlier crawl.
@@ -65,10 +70,10 @@ func (e *earlier) related(s crawl.Summary) bool {
 }
 
 func (e *earlier) readNext(ctx context.Context) bool {
-	for len(e.unread) > 0 {
+	for len(e.unread) > 0 && e.pages < maxEarlierPages {
 		reader, err := crawl.Open(ctx, e.store, e.unread[0].ID)
 		if e.unread = e.unread[1:]; err == nil {
-			e.readers = append(e.readers, reader)
+			e.readers, e.pages = append(e.readers, reader), e.pages+reader.Summary.Pages
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package spider
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -72,10 +73,10 @@ func (f *frontier) ruleAgainst(id crawl.ID, mode mode) (cause crawl.Cause, detai
 	}
 	if options.SkipTraps && mode != checked && s.parent != crawl.None {
 		if !s.judged {
-			s.judged, s.trap = true, f.traps.Check(url, f.Nodes[s.parent].URL, int(s.depth))
+			s.judged, s.trap = true, f.traps.Check(url, f.Nodes[s.parent].URL)
 		}
-		if s.trap != "" {
-			return crawl.Trap, s.trap
+		if trap := cmp.Or(s.trap, scope.FarQuery(url, int(s.depth))); trap != "" {
+			return crawl.Trap, trap
 		}
 	}
 	return "", ""
