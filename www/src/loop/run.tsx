@@ -87,7 +87,7 @@ function Races({ run, steps }: { run: Run; steps: Step[] }): JSX.Element {
   );
 }
 
-/** The player, the reason for the current step, and anything that went wrong. */
+/** The player, and the reason for the current step. */
 export function Controls({ run, trace, step }: { run: Run; trace: Trace; step: Step }): JSX.Element {
   const { at, go } = run;
   const last = trace.steps.length - 1;
@@ -98,20 +98,26 @@ export function Controls({ run, trace, step }: { run: Run; trace: Trace; step: S
   const [kind, tone] = kinds[step.kind];
   const text = `Step ${(at + 1).toLocaleString("en")} of ${(last + 1).toLocaleString("en")}`;
   return (
+    <div class="card stack loop-top">
+      <Player value={at} max={last} onChange={go} text={text} label="Step" rate={1}>
+        <button type="button" aria-disabled={at === last} onClick={nextTask}>
+          Next task
+        </button>
+        <button type="button" aria-disabled={at === last} onClick={() => go(last)}>
+          To the end
+        </button>
+      </Player>
+      <p class="loop-why" role="status">
+        <span class={`badge ${tone}`}>{kind}</span> <span>{step.why}</span>
+      </p>
+    </div>
+  );
+}
+
+/** How a run ended badly, what its trace leaves out, and its races. */
+export function Notices({ run, trace }: { run: Run; trace: Trace }): JSX.Element {
+  return (
     <>
-      <div class="card stack loop-controls">
-        <Player value={at} max={last} onChange={go} text={text} label="Step" rate={1}>
-          <button type="button" aria-disabled={at === last} onClick={nextTask}>
-            Next task
-          </button>
-          <button type="button" aria-disabled={at === last} onClick={() => go(last)}>
-            To the end
-          </button>
-        </Player>
-        <p class="loop-why" role="status">
-          <span class={`badge ${tone}`}>{kind}</span> <span>{step.why}</span>
-        </p>
-      </div>
       {trace.error && (
         <p class={`notice ${trace.end === "budget" ? "warn" : "bad"}`} role="alert">
           {trace.error}

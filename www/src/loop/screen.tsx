@@ -7,7 +7,7 @@ import { Code } from "../ui/code.js";
 import { Glossary } from "./glossary.js";
 import { Console, Machine } from "./machine.js";
 import { Predict } from "./predict.js";
-import { Controls, hostNames, type Run, useRun } from "./run.js";
+import { Controls, hostNames, Notices, type Run, useRun } from "./run.js";
 import { change, freshStart, useDraft, useSession } from "./session.js";
 import { LessonText, RunOptions, Toolbar } from "./toolbar.js";
 import type { Trace } from "./trace.js";
@@ -19,7 +19,7 @@ function RunView({ run, trace, predicting }: { run: Run; trace: Trace; predictin
   const { host, at, step } = run;
   if (!step) {
     return (
-      <p class="notice bad" role="alert">
+      <p class={predicting ? "notice bad" : "notice bad loop-top"} role="alert">
         {trace.error}
       </p>
     );
@@ -30,10 +30,11 @@ function RunView({ run, trace, predicting }: { run: Run; trace: Trace; predictin
   }
   return (
     <>
-      <div class="stack loop-top">
-        <Controls run={run} trace={trace} step={step} />
+      <Controls run={run} trace={trace} step={step} />
+      <div class="stack loop-results">
+        <Notices run={run} trace={trace} />
+        <Console trace={trace} at={at} />
       </div>
-      <Console trace={trace} at={at} />
       <Machine host={host} trace={trace} at={at} step={step} />
     </>
   );
