@@ -130,6 +130,8 @@ type Summary struct {
 	Options Options  `json:"options"`
 	// Login names the headers that the crawl was given. Their values are not stored, so a resume needs them again.
 	Login []string `json:"login,omitempty"`
+	// Imported crawls got their start URLs from a file. Only URL, which the user is shown, counts as one that they gave.
+	Imported bool `json:"imported,omitempty"`
 
 	Created  int64   `json:"created"`  // Ms since 1970.
 	Elapsed  float64 `json:"elapsed"`  // Ms spent running.

@@ -11,7 +11,8 @@ import (
 	"spinneret/core/sitemap"
 )
 
-const maxBody = 64 << 20
+// MaxBody is the most decoded bytes of one response that a crawl reads.
+const MaxBody = 64 << 20
 
 // download makes one attempt at a job, and fills in v.
 func (j *job) download(ctx context.Context, v *visit) {
@@ -33,7 +34,7 @@ func (j *job) download(ctx context.Context, v *visit) {
 	}
 
 	request := j.request
-	request.Head, request.MaxBody = j.check && !j.headFailed, maxBody
+	request.Head, request.MaxBody = j.check && !j.headFailed, MaxBody
 	if j.check {
 		request.MaxBody = 0
 	} else if j.sitemap != nil {

@@ -66,11 +66,15 @@ type state struct {
 }
 
 func (f *frontier) intern(url string) crawl.ID {
-	id := f.Intern(url)
-	if int(id) == len(f.states) {
+	defer f.addStates()
+	return f.Intern(url)
+}
+
+// addStates gives a state to each node that has none yet.
+func (f *frontier) addStates() {
+	for len(f.states) < len(f.Nodes) {
 		f.states = append(f.states, state{reach: reach{depth: unreached}})
 	}
-	return id
 }
 
 // plan walks the stored graph from its starts, and returns the first jobs.

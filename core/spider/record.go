@@ -30,10 +30,6 @@ func (f *frontier) record(j *job, v *visit) []pattern.Job {
 // one batch, so they are committed together or not at all.
 func (f *frontier) recordVisit(j *job, v *visit) {
 	rec := v.record
-	rec.Edges = make([]crawl.Edge, len(v.targets))
-	for i, target := range v.targets {
-		rec.Edges[i] = crawl.NewEdge(f.intern(target.URL), target.Roles)
-	}
 	s, old := &f.states[j.id], f.Nodes[j.id].Record
 	j.settled.Store(true)
 	s.job = nil
@@ -46,23 +42,33 @@ func (f *frontier) recordVisit(j *job, v *visit) {
 	if old != nil && old.Verdict == crawl.Skipped && old.Cause == rec.Cause && old.Detail == rec.Detail {
 		return // Skipped as before, which is no news.
 	}
-	if rec.Cause == crawl.PrivateAddress && s.start {
+	if rec.Cause == crawl.PrivateAddress && s.start && s.hops > 0 {
 		rec.Cause, rec.Detail = crawl.StartMoved, j.URL()
 	}
 	if rec.Verdict == crawl.Redirect && s.hops >= maxRedirects {
-		rec.Verdict, rec.Cause, rec.Edges = crawl.Broken, crawl.TooManyRedirects, nil
+		rec.Verdict, rec.Cause, v.targets = crawl.Broken, crawl.TooManyRedirects, nil
 	}
 	if !rec.Timing.Start.IsZero() {
 		rec.Timing.Parse = f.run.Clock.Now().Sub(rec.Timing.Start) - rec.Timing.Fetch
+	}
+	f.setRecord(j.id, v.attach(f.Writer, &rec))
+	f.addStates()
+	f.touch(j.id)
+	f.breakLoop(j.id)
+}
+
+// attach adds the visit's links, note and body to w, and points rec at them.
+func (v *visit) attach(w *crawl.Writer, rec *crawl.Record) *crawl.Record {
+	rec.Edges = make([]crawl.Edge, len(v.targets))
+	for i, target := range v.targets {
+		rec.Edges[i] = crawl.NewEdge(w.Intern(target.URL), target.Roles)
 	}
 	var body *fetch.Body
 	if v.keep {
 		body = &v.body
 	}
-	f.Attach(&rec, v.note, body)
-	f.setRecord(j.id, &rec)
-	f.touch(j.id)
-	f.breakLoop(j.id)
+	w.Attach(rec, v.note, body)
+	return rec
 }
 
 func (f *frontier) setRecord(id crawl.ID, rec *crawl.Record) {

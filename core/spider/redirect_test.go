@@ -2,10 +2,12 @@ package spider
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"spinneret/core/crawl"
 	"spinneret/core/fetch"
@@ -111,5 +113,21 @@ func TestADirectFetchThatLandsElsewhereIsNotRepeated(t *testing.T) {
 	onWeb(t, map[string]answer{"/": links("/docs", "/away"), "/docs": landed, "/docs/intro": {}, "/away": {landed: "http://b.test/", body: landed.body}}, func(w *web) {
 		w.crawl("a", "").expect(crawl.Done, "", map[string]string{"/docs": "redirect", "/docs/": "ok", "/docs/intro": "ok", "/away": "redirect", "http://b.test/": ""})
 		w.expectRequests(map[string]int{"/docs/": 0, "http://b.test/intro": 0})
+	})
+}
+
+func TestAnImportedCrawlTrustsOnlyTheStartThatIsShown(t *testing.T) {
+	onWeb(t, nil, func(w *web) {
+		stopped, stop := context.WithCancel(w.t.Context())
+		stop()
+		r := w.run(stopped, Task{ID: "a", Start: []string{home, "http://b.test"}})
+		r.Summary.Imported = true
+		if err := crawl.Restate(w.t.Context(), w.store, &r.Summary, time.Now()); err != nil {
+			t.Fatal(err)
+		}
+		w.resume("a", `{"auth":"me:secret"}`)
+		if shown, other := w.requests("/")[0], w.requests("http://b.test/")[0]; !shown.Private || shown.Header == nil || other.Private || other.Header != nil {
+			t.Errorf("asked %+v and %+v", shown, other)
+		}
 	})
 }

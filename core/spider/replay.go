@@ -7,9 +7,6 @@ import (
 	"spinneret/core/fetch"
 )
 
-// MaxBody is the most decoded bytes of one response that a crawl reads.
-const MaxBody = maxBody
-
 // Replay judges and parses a response that came from an archive, exactly as if
 // it had just been fetched. It adds the links, note and body to w, and returns
 // the record for SetRecord.
@@ -18,14 +15,5 @@ func Replay(ctx context.Context, w *crawl.Writer, parser Parser, url string, res
 	j := &job{run: &run{Env: Env{Parser: parser}, large: make(chan struct{}, 1)}, request: fetch.Request{URL: url}, visit: v}
 	j.accept(v, response)
 	j.Parse(ctx)
-	rec, body := v.record, &v.body
-	rec.Edges = make([]crawl.Edge, len(v.targets))
-	for i, target := range v.targets {
-		rec.Edges[i] = crawl.NewEdge(w.Intern(target.URL), target.Roles)
-	}
-	if !v.keep {
-		body = nil
-	}
-	w.Attach(&rec, v.note, body)
-	return &rec
+	return v.attach(w, new(v.record)) // A copy, which does not keep the body alive.
 }

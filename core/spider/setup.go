@@ -57,7 +57,7 @@ func newFrontier(ctx context.Context, env Env, task Task) (_ *frontier, err erro
 	options.External = options.External || task.CheckExternal
 	f.Summary.Options, f.scope, f.access = options, scope.New(options.Scope), access{}
 	for _, n := range f.Nodes {
-		if n.Marks&crawl.Start != 0 {
+		if n.Marks&crawl.Start != 0 && (!f.Summary.Imported || n.URL == f.Summary.URL) {
 			f.access.grant(weburl.Origin(n.URL), login)
 		}
 	}

@@ -36,20 +36,20 @@ type comparison struct {
 }
 
 func (c comparison) relay(t harness.T) {
-	c.table(t, benchSites(), spinneret("relay"), colly(), plainTab(), wget2())
+	c.table(t, benchSites(), ours("relay", colly(), plainTab(), wget2()))
 }
 
 func (c comparison) latency(t harness.T) {
-	c.table(t, []site{slowed(benchSites()[0])}, spinneret("relay"), colly(), wget2())
+	c.table(t, []site{slowed(benchSites()[0])}, ours("relay", colly(), wget2()))
 }
 
 func (c comparison) direct(t harness.T) {
-	c.table(t, append(benchSites()[:3], slowed(benchSites()[0])), spinneret("direct"), plainTab())
+	c.table(t, append(benchSites()[:3], slowed(benchSites()[0])), ours("direct", plainTab()))
 }
 
 // table prints, for each site and crawler, the median time, the HTML pages that
 // the server was asked for, and how many times faster the first crawler was.
-func (c comparison) table(t harness.T, all []site, crawlers ...crawler) {
+func (c comparison) table(t harness.T, all []site, crawlers []crawler) {
 	for _, s := range all {
 		if !strings.HasPrefix(s.name, c.only) {
 			continue

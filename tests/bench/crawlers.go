@@ -22,12 +22,20 @@ type crawler struct {
 //go:embed plain.js
 var plainScript string
 
-// freshTab opens the app in a new browser with a new profile, and lets both finish starting.
-func freshTab(t harness.T) (*harness.Browser, *harness.Page) {
+// openApp opens the app in a new browser with a new profile, and returns the moment that a crawl can start.
+func openApp(t harness.T) (*harness.Browser, *harness.Page) {
 	app, browser := harness.Start(t), harness.Launch(t)
-	tab := browser.Open(app.URL)
+	tab := browser.Open("about:blank")
 	tab.Patience = 20 * time.Minute
-	tab.WaitText("No crawls yet")
+	browser.Settle()
+	tab.Go(app.URL)
+	tab.WaitText("Start crawl")
+	return browser, tab
+}
+
+// freshTab is openApp, and then the second or two that it takes to type a URL.
+func freshTab(t harness.T) (*harness.Browser, *harness.Page) {
+	browser, tab := openApp(t)
 	browser.Settle()
 	return browser, tab
 }
@@ -42,11 +50,16 @@ func timeCrawl(tab *harness.Page, start string, options map[string]any) float64 
 		return performance.now() - began`, start, concurrency, options)
 }
 
-func spinneret(transport string) crawler {
-	return crawler{"Spinneret", func(t harness.T, start string) float64 {
-		_, tab := freshTab(t)
+func spinneret(name, transport string, open func(harness.T) (*harness.Browser, *harness.Page)) crawler {
+	return crawler{name, func(t harness.T, start string) float64 {
+		_, tab := open(t)
 		return timeCrawl(tab, start, map[string]any{"transport": transport})
 	}}
+}
+
+// ours is Spinneret as a person meets it, and as a script does that starts before the engine has rehearsed.
+func ours(transport string, peers ...crawler) []crawler {
+	return append([]crawler{spinneret("Spinneret", transport, freshTab), spinneret("  at once", transport, openApp)}, peers...)
 }
 
 func plainTab() crawler {

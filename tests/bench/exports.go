@@ -31,10 +31,8 @@ func benchExports(p *harness.Page, id string) (timings []timing) {
 }
 
 // benchExportMemory saves a 1 GB crawl from the page, and prints how much memory the browser took on for it.
-func benchExportMemory(t harness.T) { exportMemory(t, 1000) }
-
-func exportMemory(t harness.T, megabytes int) {
-	origin, app, browser := harness.Serve(t, heavySite(megabytes)), harness.Start(t), harness.Launch(t)
+func benchExportMemory(t harness.T) {
+	origin, app, browser := harness.Serve(t, heavySite(1000)), harness.Start(t), harness.Launch(t)
 	tab := browser.Open(app.URL)
 	tab.Patience = 20 * time.Minute
 	stored := harness.Eval[struct {
@@ -52,7 +50,7 @@ func exportMemory(t harness.T, megabytes int) {
 		saved := t.TempDir()
 		tab.Command("Browser.setDownloadBehavior", map[string]any{"behavior": "allow", "downloadPath": saved})
 		browser.Settle()
-		added, began := watchAddedMemory(browser), time.Now()
+		before, peak, began := measureMemory(browser), watchMemory(browser), time.Now()
 		tab.Click(button)
 		outcome := tab.Text(".export-outcome:not(:empty), .export-action [role=alert]")
 		took := time.Since(began)
@@ -60,7 +58,7 @@ func exportMemory(t harness.T, megabytes int) {
 		if !strings.HasPrefix(outcome, "Saved") {
 			t.Fatalf("%s: %s", button, outcome)
 		}
-		fmt.Printf("  %-18s %4d MB added, %5.1f s. %s\n", button, added()/1e6, took.Seconds(), outcome)
+		fmt.Printf("  %-18s %4d MB added, %5.1f s. %s\n", button, (peak().total-before.total)/1e6, took.Seconds(), outcome)
 	}
 }
 
@@ -86,30 +84,4 @@ func heavySite(megabytes int) http.Handler {
 		_, _ = io.CopyN(w, rand.NewChaCha8([32]byte{}), size*1e6)
 	})
 	return site
-}
-
-// watchAddedMemory returns a function that stops watching, and gives the most by
-// which all of the browser's processes together had grown.
-func watchAddedMemory(browser *harness.Browser) func() int {
-	total := func() (bytes int) {
-		for _, process := range browser.Processes() {
-			bytes += process.Resident
-		}
-		return bytes
-	}
-	before, stop, result := total(), make(chan struct{}), make(chan int)
-	go func() {
-		for peak := before; ; peak = max(peak, total()) {
-			select {
-			case <-stop:
-				result <- peak - before
-				return
-			case <-time.After(100 * time.Millisecond):
-			}
-		}
-	}()
-	return func() int {
-		close(stop)
-		return <-result
-	}
 }

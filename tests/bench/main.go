@@ -24,7 +24,8 @@ func main() {
 	flag.Parse()
 	c := comparison{*runs, *only}
 	sections := []section{
-		{"relay", c.relay}, {"latency", c.latency}, {"direct", c.direct}, {"load", benchLoad}, {"page", benchPage}, {"scale", benchScale},
+		{"relay", c.relay}, {"latency", c.latency}, {"direct", c.direct}, {"load", benchLoad}, {"page", benchPage}, {"pause", benchPause}, {"scale", benchScale},
+		{"exports", benchExportTimes}, {"memory", benchExportMemory}, {"races", benchRaces}, {"traces", benchTraces},
 	}
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {

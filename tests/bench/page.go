@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"spinneret/tests/harness"
@@ -46,4 +47,20 @@ func benchPage(t harness.T) {
 			})
 		}
 	}
+}
+
+// benchPause times pause() in the middle of a crawl that is going flat out.
+func benchPause(t harness.T) {
+	_, tab := freshTab(t)
+	times := harness.Eval[[]float64](tab, `
+		const c = (await api()).crawl(args[0], { concurrency: 32 }), times = [];
+		for (let i = 1; i <= 9; i++) {
+			await until(() => c.summary?.pages > 2000 * i);
+			const began = performance.now();
+			await c.pause();
+			times.push(performance.now() - began);
+			c.resume();
+		}
+		return times`, harness.Serve(t, sites.Generated{Pages: 50_000, Links: 20, Words: 1500}))
+	fmt.Printf("pause() settles, with everything stored, after %.0f ms (at most %.0f)\n", median(times), slices.Max(times))
 }

@@ -36,4 +36,7 @@ func (v Value) Take(buf []byte) ([]byte, error) {
 
 // Free releases the memory behind the Uint8Array v. Otherwise it would live
 // until Go next collects, and Go's collector does not see its size.
-func (v Value) Free() { v.Get("buffer").Call("transfer", 0) }
+// ArrayBuffer's own transfer(0) would not do: Chromium keeps a Blob's bytes after it.
+func (v Value) Free() {
+	Self().Call("structuredClone", nil, Object{"transfer": []any{v.Get("buffer")}})
+}

@@ -57,6 +57,7 @@ func Import(ctx context.Context, s store.Store, c clock.Clock, id string, archiv
 		Writer: crawl.Create(s, id, crawl.Defaults(), c.Now()), store: s, clock: c, parser: parser{document.NewReader()},
 		awaited: map[crawl.ID]*manifest.Result{}, payloads: map[string]crawl.ID{},
 	}
+	im.Summary.Imported = true
 	err = im.read(ctx, archive)
 	unlock()
 	summary := im.Summary

@@ -6,15 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zlib"
-	"github.com/klauspost/compress/zstd"
-
+	"spinneret/core/coding"
 	"spinneret/core/fetch"
 )
 
@@ -47,16 +42,16 @@ func (rec *Record) Payload(header fetch.Header) (io.Reader, error) {
 	if rec.Fields.Get("warc-truncated") != "" || rec.Fields.Get("warc-segment-number") != "" {
 		return nil, ErrPartial
 	}
-	payload, transfer := rec.Block, codings(header, "transfer-encoding")
+	payload, transfer := rec.Block, header.Values("transfer-encoding")
 	if len(transfer) == 0 && header.Length() > rec.Block.Buffered()+rec.reader.left {
 		return nil, ErrPartial
 	}
-	all := append(codings(header, "content-encoding"), transfer...)
-	if len(all) > 4 {
-		return nil, errors.New("too many content encodings")
+	layers, err := coding.Layers(append(header.Values("content-encoding"), transfer...))
+	if err != nil {
+		return nil, err
 	}
-	for _, coding := range slices.Backward(all) {
-		decoded, err := rec.reader.decode(coding, payload)
+	for _, layer := range layers {
+		decoded, err := rec.reader.decode(layer, payload)
 		if err != nil {
 			return nil, err
 		}
@@ -65,41 +60,23 @@ func (rec *Record) Payload(header fetch.Header) (io.Reader, error) {
 	return payload, nil
 }
 
-func codings(header fetch.Header, name string) []string {
-	return strings.FieldsFunc(strings.ToLower(strings.Join(header.Values(name), ",")), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
-func (r *Reader) decode(coding string, in *bufio.Reader) (io.Reader, error) {
+func (r *Reader) decode(layer string, in *bufio.Reader) (io.Reader, error) {
 	start, _ := in.Peek(512)
-	var open func(io.Reader) io.Reader // For the codings that have no magic number.
-	switch coding {
+	there := !isText(start) // For the codings that have no magic number.
+	switch layer {
 	case "chunked":
 		if line, _, ok := strings.Cut(string(start), "\n"); ok && chunkSize(line) >= 0 {
 			return &chunked{in: in}, nil
 		}
 	case "gzip", "x-gzip":
-		if startsWith(in, gzipMagic) {
-			unzip := new(gzip.Reader)
-			err := unzip.Reset(in)
-			unzip.Multistream(false) // Browsers ignore whatever follows.
-			return unzip, err
-		}
+		there = startsWith(in, gzipMagic)
 	case "zstd":
-		if startsWith(in, zstdMagic) {
-			return zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8<<20))
-		}
-	case "deflate": // The standard means zlib, and some servers send it bare.
-		if _, err := zlib.NewReader(bytes.NewReader(start)); err == nil {
-			return zlib.NewReader(in)
-		}
-		open = func(in io.Reader) io.Reader { return flate.NewReader(in) }
-	case "br":
-		open = r.brotli
+		there = startsWith(in, zstdMagic)
 	}
-	if open != nil && !isText(start) {
-		return open(in), nil
+	if !there {
+		return in, nil
 	}
-	return in, nil
+	return coding.Decode(layer, in, r.brotli)
 }
 
 // isText tells decoded markup from compressed bytes, which are soon not UTF-8 or hold a control character.

@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 
+	"spinneret/core/coding"
 	"spinneret/core/fetch"
 )
 
@@ -28,13 +29,9 @@ type Reader struct {
 	block   *bufio.Reader
 	left    int // Bytes of the current block that are still in in.
 	records int
-	brotli  Decoder
+	brotli  coding.Brotli
 	err     error // The file's own fault, as opposed to that of a response inside it.
 }
-
-// A Decoder undoes a content coding. Brotli's is passed in, because its library
-// imports net/http, which core may not.
-type Decoder func(io.Reader) io.Reader
 
 // A Record is one record. Its block can be read until the next record is.
 type Record struct {
@@ -44,7 +41,7 @@ type Record struct {
 }
 
 // NewReader looks at how a file starts, and refuses one that is something else.
-func NewReader(file io.Reader, brotli Decoder) (*Reader, error) {
+func NewReader(file io.Reader, brotli coding.Brotli) (*Reader, error) {
 	r := &Reader{in: bufio.NewReaderSize(file, maxLine), brotli: brotli}
 	r.block = bufio.NewReaderSize(blockReader{r}, maxLine)
 	if startsWith(r.in, gzipMagic) {

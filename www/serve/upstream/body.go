@@ -2,23 +2,15 @@ package upstream
 
 import (
 	"bufio"
-	"compress/flate"
-	"compress/gzip"
-	"compress/zlib"
 	"errors"
 	"io"
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/andybalholm/brotli"
-	"github.com/klauspost/compress/zstd"
 
+	"spinneret/core/coding"
 	"spinneret/core/fetch"
 )
-
-// Every layer costs a decoder's memory, and no real server uses more than two.
-const maxCodings = 4
 
 // A body undoes a response's Content-Encoding as it is read.
 type body struct {
@@ -43,9 +35,7 @@ func (r *recorder) Read(p []byte) (int, error) {
 }
 
 func newBody(res *http.Response) *body {
-	codings := strings.FieldsFunc(strings.ToLower(strings.Join(res.Header["Content-Encoding"], ",")),
-		func(r rune) bool { return r == ',' || r == ' ' })
-	return &body{raw: recorder{Reader: res.Body}, codings: codings, closers: []io.Closer{res.Body}}
+	return &body{raw: recorder{Reader: res.Body}, codings: res.Header["Content-Encoding"], closers: []io.Closer{res.Body}}
 }
 
 func (b *body) Read(p []byte) (n int, err error) {
@@ -69,13 +59,13 @@ func (b *body) Read(p []byte) (n int, err error) {
 }
 
 func (b *body) open() error {
-	if len(b.codings) > maxCodings {
-		return errors.New("too many content encodings")
+	layers, err := coding.Layers(b.codings)
+	if err != nil {
+		return err
 	}
 	var r io.Reader = &b.raw
-	for _, coding := range slices.Backward(b.codings) {
-		var err error
-		if r, err = decoder(coding, bufio.NewReader(r)); err != nil {
+	for _, layer := range layers {
+		if r, err = coding.Decode(layer, bufio.NewReader(r), openBrotli); err != nil {
 			return err
 		}
 		if closer, ok := r.(io.Closer); ok {
@@ -93,47 +83,4 @@ func (b *body) Close() error {
 	return nil
 }
 
-// decoder passes over a coding that it does not know, as browsers do: some
-// servers put a charset there.
-func decoder(coding string, r *bufio.Reader) (io.Reader, error) {
-	start, _ := r.Peek(2)
-	if len(start) == 0 {
-		return r, nil
-	}
-	switch coding {
-	case "gzip", "x-gzip":
-		z, err := gzip.NewReader(r)
-		return paddedGzip{z, r}, err
-	case "deflate": // The standard means zlib, and some servers send it bare.
-		if len(start) == 2 && start[0]&0x0f == 8 && (int(start[0])<<8|int(start[1]))%31 == 0 {
-			return zlib.NewReader(r)
-		}
-		return flate.NewReader(r), nil
-	case "br":
-		return brotli.NewReader(r), nil
-	case "zstd":
-		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8<<20)) // RFC 9659.
-		if err != nil {
-			return nil, err
-		}
-		return z.IOReadCloser(), nil
-	}
-	return r, nil
-}
-
-// paddedGzip ignores whatever follows the last member, as browsers do.
-type paddedGzip struct {
-	member *gzip.Reader
-	source *bufio.Reader
-}
-
-func (g paddedGzip) Read(p []byte) (int, error) {
-	g.member.Multistream(false)
-	n, err := g.member.Read(p)
-	if errors.Is(err, io.EOF) {
-		if magic, _ := g.source.Peek(2); string(magic) == "\x1f\x8b" {
-			err = g.member.Reset(g.source)
-		}
-	}
-	return n, err
-}
+func openBrotli(r io.Reader) io.Reader { return brotli.NewReader(r) }
