@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX  ?= /usr/local
 WASM    := GOOS=js GOARCH=wasm
 NPX     := www/node_modules/.bin
-LINT    := .tools/bin/golangci-lint
+LINT    := .tools/lint/bin/golangci-lint
 STRIP   := -s -w
 LDFLAGS := $(STRIP) -X main.version=$(VERSION)
 

@@ -37,9 +37,9 @@ manuals)
 linter)
   # A packaged build takes seconds, and compiling it takes minutes.
   if have micromamba; then
-    micromamba create -q -y -p "$PWD/.tools" -c conda-forge golangci-lint=2.12.2
+    micromamba create -q -y -p "$PWD/.tools/lint" -c conda-forge golangci-lint=2.12.2
   else
-    GOBIN="$PWD/.tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+    GOBIN="$PWD/.tools/lint/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
   fi
   ;;
 esac

@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"io"
 	"reflect"
 	"slices"
@@ -93,10 +94,12 @@ func (c stored) roundTrip() stored {
 
 func expectSameCrawl(t *testing.T, original, imported stored) {
 	t.Helper()
-	want, got := reflect.ValueOf(original.describe()), reflect.ValueOf(imported.describe())
+	expected := original.describe()
+	expected.Summary.Imported = true
+	want, got := reflect.ValueOf(expected), reflect.ValueOf(imported.describe())
 	for i := range want.NumField() {
 		if w, g := want.Field(i).Interface(), got.Field(i).Interface(); !reflect.DeepEqual(w, g) {
-			t.Errorf("%s:\n got %+.300v\nwant %+.300v", want.Type().Field(i).Name, g, w)
+			t.Errorf("%s:\n got %.2000s\nwant %.2000s", want.Type().Field(i).Name, fmt.Sprintf("%+v", g), fmt.Sprintf("%+v", w))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -45,9 +46,16 @@ func awkwardSite() site {
 // expectOffline fails unless every request was for a file that is there, one of them with this ending.
 func expectOffline(t *testing.T, traffic *traffic, ending string) {
 	t.Helper()
-	all, failed := traffic.take()
-	if len(failed) > 0 || slices.ContainsFunc(all, func(url string) bool { return strings.HasPrefix(url, "http") }) ||
-		!slices.ContainsFunc(all, func(url string) bool { return strings.HasSuffix(url, ending) }) {
+	var all, failed []string
+	asked := func() bool {
+		return slices.ContainsFunc(all, func(url string) bool { return strings.HasSuffix(url, ending) })
+	}
+	// What a stylesheet names is requested when the page is first drawn, which can be after it has loaded.
+	for began := time.Now(); !asked() && time.Since(began) < 30*time.Second; time.Sleep(50 * time.Millisecond) {
+		more, lost := traffic.take()
+		all, failed = append(all, more...), append(failed, lost...)
+	}
+	if len(failed) > 0 || !asked() || slices.ContainsFunc(all, func(url string) bool { return strings.HasPrefix(url, "http") }) {
 		t.Errorf("of %q, these failed: %q", all, failed)
 	}
 }

@@ -13,7 +13,9 @@ func TestImportRules(t *testing.T) {
 	for _, rule := range []struct{ packages, imports, forbidden string }{
 		{"./core/...", "Deps", `^(net/http|github.com/hack-pad/.*|spinneret/(wasm|www|tests).*)$`},
 		{"./core/... ./wasm/...", "Imports", `^syscall/js$`}, // The standard library's own use does not count.
-		{"./wasm/...", "Deps", `^(net/http|spinneret/(www|tests).*)$`},
+		{"./wasm/...", "Imports", `^net/http$`},              // Brotli's library brings it into the export worker.
+		{"./wasm/cmd/engine", "Deps", `^net/http$`},
+		{"./wasm/...", "Deps", `^spinneret/(www|tests)`},
 		{"./www/...", "Deps", `^spinneret/(wasm|tests)`},
 	} {
 		list := exec.Command("go", append([]string{"list", "-f", `{{.ImportPath}} {{join .` + rule.imports + ` " "}}`}, strings.Fields(rule.packages)...)...)

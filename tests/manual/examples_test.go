@@ -40,7 +40,7 @@ func read(t *testing.T, path string) string {
 func TestTheExamplesInTheDocsPrintWhatTheySay(t *testing.T) {
 	t.Parallel()
 	browser := harness.Launch(t)
-	for _, page := range []string{"api", "workbench"} {
+	for _, page := range []string{"api", "workbench", "exports", "patterns", "event-loop"} {
 		blocks := regexp.MustCompile("(?s)```js\n(.*?)```").FindAllStringSubmatch(read(t, "docs/"+page+".md"), -1)
 		if len(blocks) == 0 {
 			t.Errorf("%s has no examples", page)

@@ -1,10 +1,6 @@
 package patterns_test
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
 
 	"spinneret/tests/harness"
@@ -94,28 +90,6 @@ func TestTheHelpersFromJavaScript(t *testing.T) {
 	} {
 		if got := harness.Eval[string](page, flowPrelude+c.script+"})())"); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
-		}
-	}
-}
-
-// Each example in the docs prints what the comments after its calls to console.log say.
-func TestTheDocumentedExamples(t *testing.T) {
-	doc, err := os.ReadFile(filepath.Join(harness.Root(), "docs/patterns.md"))
-	examples := regexp.MustCompile("(?s)```js\n(.*?)```").FindAllStringSubmatch(string(doc), -1)
-	if err != nil || len(examples) == 0 {
-		t.Fatal("no examples: ", err)
-	}
-	page := harness.Launch(t).Open(harness.Static(t))
-	for _, example := range examples {
-		var want []string
-		for _, comment := range regexp.MustCompile(`console\.log.* // (.*)`).FindAllStringSubmatch(example[1], -1) {
-			want = append(want, comment[1])
-		}
-		script := regexp.MustCompile(`import (\{.*\}) from (".*");`).ReplaceAllString(example[1], "const $1 = await import($2);")
-		got := harness.Eval[string](page, `const lines = [], console = { log: (...parts) => lines.push(parts.join(" ")) };`+
-			script+`; await until(() => lines.length >= args[0]); return lines.join("\n")`, len(want))
-		if len(want) == 0 || got != strings.Join(want, "\n") {
-			t.Errorf("%s\nprinted %q", example[1], got)
 		}
 	}
 }

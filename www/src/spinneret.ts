@@ -3,6 +3,7 @@ import { Crawl, type Options } from "./api/crawl.js";
 import { engine } from "./api/engine.js";
 import type { Summary } from "./gen/crawl.js";
 
+export type { ExportFormat, ExportOptions, ExportStream, ExportTable, ImportOptions } from "./api/export.js";
 export { importWARC } from "./api/export.js";
 export * from "./api/flow.js";
 export * from "./api/loop.js";

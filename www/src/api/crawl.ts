@@ -33,7 +33,8 @@ export class Crawl extends Results implements AsyncIterable<Page> {
   #stored: Promise<unknown> = Promise.resolve();
   /** Calls to the engine's `run` that have not settled. */
   #runs = 0;
-  #watching = false;
+  /** Set while another tab is running the crawl. */
+  #watching: Promise<Summary> | undefined;
 
   private constructor(id: string) {
     super();
@@ -201,14 +202,15 @@ export class Crawl extends Results implements AsyncIterable<Page> {
     const last = this.#summary;
     this.#summary = summary;
     if (last?.batches !== summary.batches || last.state !== summary.state) this.emit("progress", summary);
-    if (this.#watching) return;
-    this.#done = summary.state === "running" ? this.#watch() : Promise.resolve(summary);
-    this.#done.catch((error: Error) => this.emit("error", error));
+    if (summary.state === "running" && !this.#watching) {
+      this.#watching = this.#watch();
+      this.#watching.catch((error: Error) => this.emit("error", error));
+    }
+    this.#done = this.#watching ?? Promise.resolve(summary);
   }
 
   /** Follows a crawl that another tab is running, until it stops or that tab goes. */
   async #watch(): Promise<Summary> {
-    this.#watching = true;
     try {
       for (;;) {
         await new Promise((resolve) => setTimeout(resolve, watchInterval));
@@ -219,7 +221,7 @@ export class Crawl extends Results implements AsyncIterable<Page> {
         }
       }
     } finally {
-      this.#watching = false;
+      this.#watching = undefined;
     }
   }
 }

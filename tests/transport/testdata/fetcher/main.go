@@ -8,9 +8,8 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"spinneret/core/fetch"
+	"spinneret/core/flow"
 	"spinneret/wasm/bridge"
 	"spinneret/wasm/transport"
 )
@@ -58,18 +57,13 @@ func main() {
 				return outcome{}, err
 			}
 			var size atomic.Int64
-			var group errgroup.Group
-			group.SetLimit(32)
-			for range o.Times {
-				group.Go(func() error {
-					res, err := fetcher.Fetch(ctx, &o.Request)
-					if err == nil {
-						size.Add(int64(res.Body.Size))
-					}
-					return err
-				})
-			}
-			err = group.Wait()
+			err = flow.EachLimit(ctx, make([]int, o.Times), 32, func(ctx context.Context, _ int) error {
+				res, err := fetcher.Fetch(ctx, &o.Request)
+				if err == nil {
+					size.Add(int64(res.Body.Size))
+				}
+				return err
+			})
 			return outcome{Size: int(size.Load())}, err
 		}),
 	})
