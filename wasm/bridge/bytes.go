@@ -9,12 +9,28 @@ import (
 )
 
 // Uint8Array copies data into a new JavaScript array.
-func Uint8Array(data []byte) Value {
-	array := Global("Uint8Array").New(len(data))
-	if array.err == nil {
-		_, array.err = safejs.CopyBytesToJS(array.js, data)
+func Uint8Array(data []byte) Value { return Global("Uint8Array").New(len(data)).fill(data) }
+
+func (v Value) fill(data []byte) Value {
+	if v.err == nil {
+		_, v.err = safejs.CopyBytesToJS(v.js, data)
 	}
-	return array
+	return v
+}
+
+// A Buffer is JavaScript memory that is filled again and again. Touching new
+// memory costs several times as much as the copy into it.
+type Buffer struct {
+	Memory Value // An ArrayBuffer. If it is missing, or has been transferred away, Fill makes another.
+}
+
+// Fill returns a copy of data that is valid until the next Fill.
+func (b *Buffer) Fill(data []byte) Value {
+	const slack = 2 << 20 // Costs nothing until it is touched.
+	if size := b.Memory.Get("byteLength").Int(); size <= len(data) || size > len(data)+8*slack {
+		b.Memory = Global("ArrayBuffer").New(len(data) + slack)
+	}
+	return Global("Uint8Array").New(b.Memory, 0, len(data)).fill(data)
 }
 
 // AppendTo copies the Uint8Array v onto the end of buf.

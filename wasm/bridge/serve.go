@@ -48,7 +48,11 @@ func Serve(methods map[string]Handler) {
 			result, err := call(ctx, methods[name], message)
 			delete(running, id)
 			cancel()
-			post(Object{"id": id}, result, err)
+			reply := Object{"id": id}
+			if bytes := message.Get("bytes"); bytes.Truthy() {
+				reply["spent"] = bytes.Get("buffer") // For the caller to fill again.
+			}
+			post(reply, result, err)
 		}()
 		return nil
 	})
@@ -66,7 +70,7 @@ func call(ctx context.Context, handler Handler, message Value) (any, error) {
 	var data []byte
 	if bytes := message.Get("bytes"); bytes.Truthy() {
 		var err error
-		if data, err = bytes.Take(nil); err != nil {
+		if data, err = bytes.AppendTo(nil); err != nil {
 			return nil, err
 		}
 	}
@@ -78,9 +82,12 @@ func Emit(event string, payload any) { post(Object{"event": event}, payload, nil
 
 func post(message Object, result any, err error) {
 	transfer := []any{}
+	if spent, ok := message["spent"]; ok {
+		transfer = append(transfer, spent)
+	}
 	if data, ok := result.([]byte); ok && err == nil {
 		array := Uint8Array(data)
-		message["bytes"], transfer = array, []any{array.Get("buffer")}
+		message["bytes"], transfer = array, append(transfer, array.Get("buffer"))
 	} else if err == nil {
 		var text []byte
 		text, err = json.Marshal(result)

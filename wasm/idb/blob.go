@@ -11,32 +11,31 @@ import (
 
 // A spool keeps a large body in Blobs, which the browser may move to disk.
 type spool struct {
+	store *Store
 	blobs []any
 	tail  []byte // Not yet in a Blob. Each costs a message to the browser, so small writes are gathered.
 }
 
 // NewSpool implements store.Store.
-func (*Store) NewSpool() fetch.Spool { return new(spool) }
+func (s *Store) NewSpool() fetch.Spool { return &spool{store: s} }
 
 func (s *spool) Write(p []byte) error {
 	if s.tail = append(s.tail, p...); len(s.tail) < 1<<20 {
 		return nil
 	}
-	blob := newBlob(s.tail)
+	blob := s.store.newBlob(s.tail)
 	s.blobs, s.tail = append(s.blobs, blob), nil
 	return blob.Err()
 }
 
 func (s *spool) blob() bridge.Value {
-	return bridge.Global("Blob").New(append(s.blobs[:len(s.blobs):len(s.blobs)], newBlob(s.tail)))
+	return bridge.Global("Blob").New(append(s.blobs[:len(s.blobs):len(s.blobs)], s.store.newBlob(s.tail)))
 }
 
 func (s *spool) ReadAll(ctx context.Context) ([]byte, error) { return readBlob(ctx, s.blob()) }
 
-func newBlob(data []byte) bridge.Value {
-	array := bridge.Uint8Array(data)
-	defer array.Free()
-	return bridge.Global("Blob").New([]any{array})
+func (s *Store) newBlob(data []byte) bridge.Value {
+	return bridge.Global("Blob").New([]any{s.outgoing.Fill(data)})
 }
 
 func readBlob(ctx context.Context, blob bridge.Value) ([]byte, error) {
@@ -51,7 +50,7 @@ func (s *Store) pack(ctx context.Context, bodies []fetch.Body) (segment bridge.V
 	var blobs []any
 	endRun := func() {
 		if len(s.run) > 0 {
-			blobs, s.run = append(blobs, newBlob(s.run)), s.run[:0]
+			blobs, s.run = append(blobs, s.newBlob(s.run)), s.run[:0]
 		}
 	}
 	for _, body := range bodies {

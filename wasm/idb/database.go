@@ -36,8 +36,9 @@ type Store struct {
 	// onClose is never released: it serves every connection of the store.
 	onClose bridge.Value
 
-	packing sync.Mutex
-	run     []byte // Bodies being joined. One copy into JavaScript costs less than one for each.
+	packing  sync.Mutex
+	run      []byte // Bodies being joined. One copy into JavaScript costs less than one for each.
+	outgoing bridge.Buffer
 }
 
 // Default is the name of the app's database.

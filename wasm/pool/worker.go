@@ -26,6 +26,7 @@ type worker struct {
 	module   *bridge.Value // Nil while no worker is running.
 	release  func()
 	scratch  wire.Writer
+	outgoing bridge.Buffer
 	ready    bool
 }
 
@@ -93,7 +94,7 @@ func (w *worker) parse(module *bridge.Value, batch []*task) error {
 	for _, t := range batch {
 		encodeInput(&w.scratch, &t.input)
 	}
-	bytes, limit := bridge.Uint8Array(w.scratch.Buf), patience+time.Duration(len(w.scratch.Buf)>>20)*time.Second
+	bytes, limit := w.outgoing.Fill(w.scratch.Buf), patience+time.Duration(len(w.scratch.Buf)>>20)*time.Second
 	if err := w.js.Call("postMessage", bridge.Object{"id": 1, "method": "parse", "bytes": bytes}, []any{bytes.Get("buffer")}).Err(); err != nil {
 		return fmt.Errorf("could not be sent the page: %w", err)
 	}
@@ -101,6 +102,7 @@ func (w *worker) parse(module *bridge.Value, batch []*task) error {
 	if err != nil {
 		return err
 	}
+	w.outgoing.Memory = reply.Get("spent")
 	results, err := reply.Get("bytes").Take(nil)
 	if err == nil {
 		err = decodeResults(results, batch)

@@ -38,7 +38,7 @@ func start(ctx context.Context, url string, init bridge.Object) (*exchange, erro
 		return nil, err
 	}
 	e.breathe = bridge.Breather(readBudget)
-	if body := e.response.Get("body"); body.Truthy() {
+	if body := e.response.Get("body"); body.Truthy() && e.response.Get("status").Int() != 204 { // Chromium gives even a 204 a stream.
 		e.reader = body.Call("getReader")
 	} else {
 		e.ended = true

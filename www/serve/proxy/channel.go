@@ -26,8 +26,9 @@ type channel struct {
 	ctx      context.Context // Ends with the channel.
 	close    context.CancelFunc
 	expiry   *time.Timer
-	outbox   chan []byte // Parcels of whole frames.
-	buffers  sync.Pool   // Of *copyBuffer.
+	outbox   chan *parcel
+	parcels  sync.Pool
+	buffers  sync.Pool // Of *copyBuffer.
 
 	mu      sync.Mutex
 	batches int
@@ -39,7 +40,7 @@ func newChannel(client *upstream.Client, closed func()) *channel {
 	context.AfterFunc(ctx, closed)
 	return &channel{
 		upstream: client, ctx: ctx, close: cancel, expiry: time.AfterFunc(channelLife, cancel),
-		outbox: make(chan []byte, outboxSize), calls: map[int]context.CancelFunc{},
+		outbox: make(chan *parcel, outboxSize), calls: map[int]context.CancelFunc{},
 	}
 }
 
@@ -67,8 +68,8 @@ func (c *channel) accept(m *relay.Message) {
 		c.calls[call.ID] = cancel
 		go func() {
 			defer cancel()
-			r := &reply{ctx: ctx, id: call.ID, outbox: c.outbox}
-			r.run(c.upstream, &c.buffers, call.Request)
+			r := &reply{ctx: ctx, id: call.ID, channel: c}
+			r.run(call.Request)
 			c.mu.Lock()
 			delete(c.calls, call.ID)
 			c.mu.Unlock()
@@ -93,7 +94,7 @@ func (c *channel) stream(ctx context.Context, w http.ResponseWriter, life time.D
 	for resting := false; !resting; {
 		select {
 		case parcel := <-c.outbox:
-			buf = c.coalesce(append(buf[:0], parcel...))
+			buf = c.coalesce(c.unpack(buf[:0], parcel))
 		case <-end.C:
 			buf, resting = (&relay.Frame{Kind: relay.Rest}).Append(buf[:0]), true
 		case <-ctx.Done():
@@ -115,10 +116,15 @@ func (c *channel) coalesce(buf []byte) []byte {
 	for len(buf) < fullWrite && (len(c.outbox) > 0 || c.busy()) {
 		select {
 		case parcel := <-c.outbox:
-			buf = append(buf, parcel...)
+			buf = c.unpack(buf, parcel)
 		case <-patience.C:
 			return buf
 		}
 	}
 	return buf
+}
+
+func (c *channel) unpack(buf []byte, p *parcel) []byte {
+	defer c.parcels.Put(p)
+	return append(buf, p.frames...)
 }

@@ -8,7 +8,6 @@ import (
 
 	"spinneret/core/fetch"
 	"spinneret/core/relay"
-	"spinneret/www/serve/upstream"
 )
 
 // The tab has no use for part of a response, so frames go out in parcels of
@@ -17,17 +16,20 @@ const parcelSize = 64 << 10
 
 type copyBuffer [parcelSize / 2]byte
 
+// A parcel holds whole frames. It goes back to its channel's pool once it is written.
+type parcel struct{ frames []byte }
+
 // A reply turns one response into frames.
 type reply struct {
-	ctx    context.Context
-	id     int
-	outbox chan<- []byte
-	parcel []byte
+	ctx     context.Context
+	id      int
+	channel *channel
+	parcel  *parcel
 }
 
 // run leaves the last parcel for the caller to flush.
-func (r *reply) run(client *upstream.Client, buffers *sync.Pool, req *fetch.Request) {
-	answer, failure := client.Do(r.ctx, req)
+func (r *reply) run(req *fetch.Request) {
+	answer, failure := r.channel.upstream.Do(r.ctx, req)
 	if failure != nil {
 		r.fail(failure)
 		return
@@ -37,17 +39,13 @@ func (r *reply) run(client *upstream.Client, buffers *sync.Pool, req *fetch.Requ
 	length := answer.Header.Length()
 	size := req.Expect(length)
 	r.add(relay.Frame{Kind: relay.Head, Status: answer.Status, Header: answer.Header, SetCookie: answer.SetCookie, Size: size})
-	if len(r.parcel) > relay.MaxFrame {
+	if len(r.parcel.frames) > relay.MaxFrame {
 		r.parcel = nil
 		r.fail(&fetch.Failure{Fault: fetch.Garbled, Detail: "the headers are too large"})
 		return
 	}
-	r.parcel = slices.Grow(r.parcel, min(size, parcelSize)+64)
-	buffer, ok := buffers.Get().(*copyBuffer)
-	if !ok {
-		buffer = new(copyBuffer)
-	}
-	defer buffers.Put(buffer)
+	buffer := take[copyBuffer](&r.channel.buffers)
+	defer r.channel.buffers.Put(buffer)
 	oversize, err := req.CopyBody(r, answer.Body, length, buffer[:])
 	if failure, ok := errors.AsType[*fetch.Failure](err); ok {
 		r.fail(failure)
@@ -59,7 +57,7 @@ func (r *reply) run(client *upstream.Client, buffers *sync.Pool, req *fetch.Requ
 // Write blocks while the outbox is full.
 func (r *reply) Write(p []byte) (int, error) {
 	r.add(relay.Frame{Kind: relay.Data, Data: p})
-	if len(r.parcel) < parcelSize {
+	if len(r.parcel.frames) < parcelSize {
 		return len(p), nil
 	}
 	return len(p), r.flush()
@@ -70,20 +68,30 @@ func (r *reply) fail(failure *fetch.Failure) {
 }
 
 func (r *reply) add(frame relay.Frame) {
-	frame.ID = r.id
-	r.parcel = frame.Append(r.parcel)
+	if frame.ID = r.id; r.parcel == nil {
+		r.parcel = take[parcel](&r.channel.parcels)
+		r.parcel.frames = slices.Grow(r.parcel.frames[:0], 2*parcelSize)
+	}
+	r.parcel.frames = frame.Append(r.parcel.frames)
 }
 
 // flush sends nothing once the call is cancelled: what failed then was not the site's fault.
 func (r *reply) flush() error {
-	if err := r.ctx.Err(); err != nil {
+	if err := r.ctx.Err(); err != nil || r.parcel == nil {
 		return err
 	}
 	select {
-	case r.outbox <- r.parcel:
+	case r.channel.outbox <- r.parcel:
 		r.parcel = nil
 		return nil
 	case <-r.ctx.Done():
 		return r.ctx.Err()
 	}
+}
+
+func take[T any](pool *sync.Pool) *T {
+	if used, ok := pool.Get().(*T); ok {
+		return used
+	}
+	return new(T)
 }
