@@ -13,7 +13,7 @@ import (
 // scanCSS finds url(), and the bare strings that @import and image-set() take.
 // Each match covers a whole token, with its quotes or brackets.
 func scanCSS(found []match, text []byte) []match {
-	if bytes.IndexByte(text, '(') < 0 && bytes.IndexByte(text, '@') < 0 {
+	if !mayHaveURL(text) {
 		return found
 	}
 	var (
@@ -50,6 +50,16 @@ func scanCSS(found []match, text []byte) []match {
 		}
 		importing = token == css.AtKeywordToken && equalFold(data, "@import")
 	}
+}
+
+// mayHaveURL spares the lexer most style attributes, whose brackets are those of rgb() and the like.
+func mayHaveURL(text []byte) bool {
+	for i, c := range text {
+		if c == '@' || c == '\\' || c == '(' && i >= 3 && (equalFold(text[i-3:i], "url") || equalFold(text[i-3:i], "set")) {
+			return true
+		}
+	}
+	return false
 }
 
 // cssValue decodes the quoted string, or the unquoted URL, at the start of s.

@@ -57,6 +57,7 @@ func TestLinksInHTML(t *testing.T) {
 		{`<link rel=preconnect href=no><link rel=dns-prefetch href=no><link rel=prefetch href=no><link rel=pingback href=no><link href=no>`, ""},
 		{`<form action=no><input src=no formaction=no><button formaction=no><div href=no src=no><a ping=no>`, ""},
 		{`<meta http-equiv=Refresh content="0; URL='a'"><meta name=refresh content="0;no"><meta http-equiv=refresh content=5>`, ">a"},
+		{`<p style="c:rgb(0);b:URL(a)" style="b:url(no)"><p style="c:rgb(0)" style="b:url(no)"><p style='b:-webkit-image-SET("b")'>`, "+a +b"},
 		{`<style>@import "a";p{b:url(b&amp;)}</style><p style="b:url(&quot;c&quot;)">`, "+a +b&amp; +c"},
 		{`<a href="mailto:a@b"><a href="javascript:x()"><a href="http://["><img src="data:,"><img src=""><img src=#x>`, ""},
 		{`<a href=a#x><img src=a><a href=./a><a href="//me:pw@site.test/dir/a">`, ">+a#"},

@@ -204,7 +204,7 @@ func (k *skimmer) startTag(i int) int {
 // dropAttributes leaves the attributes that a page is asked for, and reports
 // whether any of them makes its element count.
 func (k *skimmer) dropAttributes() (notable, hasHref bool) {
-	kept := k.attributes[:0]
+	kept, styled := k.attributes[:0], false
 	for _, a := range k.attributes {
 		switch name := k.source[a.name.start:a.name.end]; {
 		case string(name) == "class", string(name) == "title": // The commonest by far.
@@ -214,7 +214,11 @@ func (k *skimmer) dropAttributes() (notable, hasHref bool) {
 		case string(name) == "href", equalFold(name, "href"), equalFold(name, "xlink:href"):
 			notable, hasHref = true, true
 		case equalFold(name, "style"):
-			notable = notable || bytes.ContainsAny(k.source[a.value.start:a.value.end], "(@&")
+			value, repeated := k.source[a.value.start:a.value.end], styled // Only the first counts.
+			if styled = true; repeated || !mayHaveURL(value) && bytes.IndexByte(value, '&') < 0 {
+				continue
+			}
+			notable = true
 		case isAmong(name, notableAttributes):
 			notable = true
 		case !isAmong(name, qualifiers[:]):

@@ -16,9 +16,9 @@ func soup() *rapid.Generator[string] {
 		"a", "a", "a", "A", "b", "p", "br", "span", "img", "base", "meta", "link", "noscript", "use", "g", "foreignObject",
 		"desc", "mi", "svg", "svg", "input", "td", "Script", "titles", "x\x00", "x\uFFFD", "area", "object",
 	}, notableElements[:]...)
-	keys := slices.Concat(notableAttributes, qualifiers[:], []string{"href", "href", "HREF", "xlink:href", "class", "=", "ids", "a<b"})
+	keys := slices.Concat(notableAttributes, qualifiers[:], []string{"href", "href", "style", "style", "HREF", "xlink:href", "class", "=", "ids", "a<b"})
 	values := []string{
-		"", "=", "=x", "=y/", `="/p#f"`, " = 'q r'", `="a>b"`, `='<a href=z>'`, `="url(u)"`, `="url&#40;v)"`, "=\"\n\"",
+		"", "=", "=x", "=y/", `="/p#f"`, " = 'q r'", `="a>b"`, `='<a href=z>'`, `="url(u)"`, `="rgb(0)"`, `='Image-Set("w")'`, `="url&#40;v)"`, "=\"\n\"",
 		"=refresh", "='0;url=r'", "=robots", "=none", "=stylesheet", "=image", `="`, `="x"'`,
 	}
 	scraps := []string{

@@ -36,11 +36,11 @@ type comparison struct {
 }
 
 func (c comparison) relay(t harness.T) {
-	c.table(t, benchSites(), ours("relay", colly(), plainTab(), wget2()))
+	c.table(t, benchSites(), ours("relay", colly("Colly"), colly("  tuned", "-tuned"), plainTab(), wget2()))
 }
 
 func (c comparison) latency(t harness.T) {
-	c.table(t, []site{slowed(benchSites()[0])}, ours("relay", colly(), wget2()))
+	c.table(t, []site{slowed(benchSites()[0])}, ours("relay", colly("Colly"), wget2()))
 }
 
 func (c comparison) direct(t harness.T) {

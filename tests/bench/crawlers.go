@@ -72,9 +72,9 @@ func plainTab() crawler {
 	}}
 }
 
-func colly() crawler {
-	return crawler{"Colly", func(t harness.T, start string) float64 {
-		out, err := exec.Command(filepath.Join(harness.Root(), ".tools/bin/colly"), start).Output()
+func colly(name string, flags ...string) crawler {
+	return crawler{name, func(t harness.T, start string) float64 {
+		out, err := exec.Command(filepath.Join(harness.Root(), ".tools/bin/colly"), append(flags, start)...).Output()
 		ms, _ := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
 		if err != nil || ms == 0 {
 			t.Fatalf("Colly printed %q: %v", out, err)

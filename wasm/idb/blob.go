@@ -42,6 +42,9 @@ func readBlob(ctx context.Context, blob bridge.Value) ([]byte, error) {
 	return bridge.Global("Uint8Array").New(blob.Call("arrayBuffer").Await(ctx)).Take(nil)
 }
 
+// Bodies reach the browser in runs of about this size, so that each passes through the same memory.
+const maxRun = 1 << 20
+
 // pack joins bodies into one Blob, which IndexedDB stores several times faster
 // than it does the same bytes as separate values. No bytes give no Blob.
 func (s *Store) pack(ctx context.Context, bodies []fetch.Body) (segment bridge.Value, _ error) {
@@ -63,6 +66,9 @@ func (s *Store) pack(ctx context.Context, bodies []fetch.Body) (segment bridge.V
 		if err != nil {
 			s.run = nil
 			return segment, err
+		}
+		if len(s.run)+len(data) > maxRun {
+			endRun()
 		}
 		s.run = append(s.run, data...)
 	}

@@ -1,13 +1,15 @@
 // Colly crawls a site with Colly, 32 requests at a time and keeping nothing, and
 // prints how many milliseconds that took.
+//
+//	colly [-tuned] URL
 package main
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -16,13 +18,16 @@ import (
 
 func main() {
 	const concurrency = 32
-	start, err := url.Parse(os.Args[1])
+	tuned := flag.Bool("tuned", false, "keep every connection open, and not only Go's default of two")
+	flag.Parse()
+	start, err := url.Parse(flag.Arg(0))
 	if err != nil {
 		log.Fatal(err)
 	}
 	c := colly.NewCollector(colly.Async(), colly.AllowedDomains(start.Hostname()))
-	// Go's default of two idle connections would make it dial again and again.
-	c.WithTransport(&http.Transport{MaxIdleConnsPerHost: concurrency})
+	if *tuned {
+		c.WithTransport(&http.Transport{MaxIdleConnsPerHost: concurrency})
+	}
 	if err := c.Limit(&colly.LimitRule{DomainGlob: "*", Parallelism: concurrency}); err != nil {
 		log.Fatal(err)
 	}
