@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"spinneret/core/document"
 	"spinneret/core/spider"
@@ -21,11 +22,15 @@ import (
 const (
 	batchDocuments = 64
 	batchBytes     = 1 << 20
+	// A message costs more than a small page does to parse. While pages come
+	// faster than they are answered, one that would go alone waits for more.
+	linger = 8 * time.Millisecond
 )
 
 // A Pool is a spider.Parser. Its workers live as long as the engine does.
 type Pool struct {
-	tasks chan *task
+	tasks   chan *task
+	pending int // Tasks submitted and not yet answered.
 
 	mu sync.Mutex // Held while the full parser loads.
 	// module is what the workers run: the engine's own, until a document needs the full parser.
@@ -80,6 +85,8 @@ func (p *Pool) loadFull(ctx context.Context) error {
 
 func (p *Pool) submit(ctx context.Context, in document.Input) (document.Result, error) {
 	t := &task{ctx: ctx, input: in, done: make(chan struct{})}
+	p.pending++
+	defer func() { p.pending-- }()
 	p.tasks <- t
 	select {
 	case <-t.done:
@@ -89,15 +96,22 @@ func (p *Pool) submit(ctx context.Context, in document.Input) (document.Result, 
 	}
 }
 
+func (p *Pool) gather(first *task) []*task {
+	batch, size := []*task{first}, len(first.input.Body)
+	if p.pending > 1 && len(p.tasks) == 0 && size < batchBytes/8 {
+		time.Sleep(linger)
+	}
+	for len(p.tasks) > 0 && len(batch) < batchDocuments && size < batchBytes {
+		t := <-p.tasks
+		batch, size = append(batch, t), size+len(t.input.Body)
+	}
+	return batch
+}
+
 // feed gives one worker whatever is waiting, each time that it is free.
 func (p *Pool) feed(w *worker) {
 	for first := range p.tasks {
-		batch, size := []*task{first}, len(first.input.Body)
-		for len(p.tasks) > 0 && len(batch) < batchDocuments && size < batchBytes {
-			t := <-p.tasks
-			batch, size = append(batch, t), size+len(t.input.Body)
-		}
-		batch = slices.DeleteFunc(batch, func(t *task) bool { return t.ctx.Err() != nil })
+		batch := slices.DeleteFunc(p.gather(first), func(t *task) bool { return t.ctx.Err() != nil })
 		if len(batch) == 0 || w.parse(p.module, batch) == nil {
 			continue
 		}

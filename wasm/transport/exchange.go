@@ -14,6 +14,9 @@ import (
 // keep a pause or a cancel from being heard.
 const readBudget = 30 * time.Millisecond
 
+// Freeing a chunk takes several calls, so a small one waits for the collector.
+const worthFreeing = 32 << 10
+
 // An exchange is one browser fetch whose head has arrived. It reads as the body.
 type exchange struct {
 	response bridge.Value
@@ -60,7 +63,7 @@ func (e *exchange) Read(p []byte) (int, error) {
 	if _, err := part.AppendTo(p[:0]); err != nil {
 		return 0, err
 	}
-	if e.used += n; e.used == e.size {
+	if e.used += n; e.used == e.size && e.size >= worthFreeing {
 		e.chunk.Free()
 	}
 	return n, nil
