@@ -7,9 +7,16 @@ import (
 	"spinneret/core/search"
 )
 
-// Search looks for words in the crawl's pages.
-func (d *Desk) Search(ctx context.Context, q search.Query, progress func(done, total int)) (search.Hits, error) {
-	return d.index.Search(ctx, d.Report, q, progress)
+// Search looks for words in a crawl's pages.
+func (s *Shelf) Search(ctx context.Context, id string, q search.Query, progress func(done, total int)) (search.Hits, error) {
+	return Ask(ctx, s, id, func(d *Desk) (search.Hits, error) {
+		s.searching.Lock()
+		defer s.searching.Unlock()
+		if s.indexed != d.Report {
+			s.indexed, s.index = d.Report, search.Index{}
+		}
+		return s.index.Search(ctx, d.Report, q, progress)
+	})
 }
 
 // Compare lists the changes from one crawl to another.

@@ -23,14 +23,18 @@ type Shelf struct {
 
 	mu   sync.Mutex
 	open []*Desk // The most recently used is last.
+
+	// Text takes more memory than all the rest, so only the crawl last searched keeps it.
+	searching sync.Mutex
+	indexed   *report.Report
+	index     search.Index
 }
 
 // A Desk is one open crawl.
 type Desk struct {
 	*report.Report
-	index search.Index
-	id    string
-	turn  chan struct{} // Full while someone is using the desk.
+	id   string
+	turn chan struct{} // Full while someone is using the desk.
 }
 
 // New returns a shelf whose long work calls breathe often.
@@ -75,7 +79,7 @@ func (s *Shelf) catchUp(ctx context.Context, d *Desk) error {
 	if d.Report != nil {
 		err := d.Refresh(ctx)
 		if errors.Is(err, store.ErrNotFound) {
-			d.Report, d.index = nil, search.Index{}
+			d.Report = nil
 		}
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"spinneret/core/compare"
 	"spinneret/core/crawl"
 	"spinneret/core/report"
+	"spinneret/core/search"
 	"spinneret/core/spider"
 	"spinneret/core/spider/spidertest"
 	"spinneret/core/store"
@@ -44,6 +45,16 @@ func data(t *testing.T, s *Shelf) string {
 }
 
 func quietly(int, int) {}
+
+func TestASearchNeverAnswersFromAnotherCrawlsText(t *testing.T) {
+	s := stock(t, "", "shop")
+	spidertest.Site{"/": "<h1>Shed</h1><a href=/1>one</a><a href=/dead></a>"}.Run(t, s.store, spider.Task{ID: "shed", Start: []string{spidertest.Home}})
+	for _, id := range []string{"shop", "shed", "shop"} {
+		if hits := spidertest.Must(s.Search(t.Context(), id, search.Query{Text: id}, quietly)); hits.Total != 1 {
+			t.Errorf("%s: %+v", id, hits)
+		}
+	}
+}
 
 func TestAppliedFieldsReplaceTheOldAndOutliveAResume(t *testing.T) {
 	s := stock(t, `{"depth": 1, "extract": {"old": "a"}}`, "c")

@@ -5,6 +5,8 @@ package main
 
 import (
 	"context"
+	"runtime"
+	"runtime/debug"
 	"time"
 
 	"spinneret/core/compare"
@@ -64,6 +66,9 @@ func askReport[A, R any](s *workbench.Shelf, f func(context.Context, *report.Rep
 }
 
 func main() {
+	// Memory never shrinks, so a large heap may grow by a quarter before it is collected, and a small one by more.
+	debug.SetGCPercent(25)
+	defer runtime.KeepAlive(bridge.Ballast(64 << 20))
 	s := workbench.New(idb.New(idb.Default), bridge.Breather(20*time.Millisecond))
 	bridge.Serve(map[string]bridge.Handler{
 		"table":     ask(s, (*desk).Table),
@@ -84,7 +89,7 @@ func main() {
 			return body, err
 		}),
 		"search": bridge.Method(func(ctx context.Context, c call[search.Query]) (search.Hits, error) {
-			return workbench.Ask(ctx, s, c.ID, func(d *desk) (search.Hits, error) { return d.Search(ctx, c.Argument, c.progress()) })
+			return s.Search(ctx, c.ID, c.Argument, c.progress())
 		}),
 		"compare": bridge.Method(func(ctx context.Context, c call[comparison]) (compare.Comparison, error) {
 			return s.Compare(ctx, c.Argument.Before, c.ID, c.Argument.Query)
