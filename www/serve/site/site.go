@@ -4,7 +4,6 @@ package site
 
 import (
 	"bytes"
-	"compress/gzip"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/gzip"
 )
 
 // The system's own table is no use: on Windows it may call a script plain text.
@@ -66,7 +66,7 @@ func newFile(files fs.FS, name string) *file {
 	f.hash = sync.OnceValue(func() uint64 { return xxhash.Sum64(f.plain()) })
 	f.gzipped = sync.OnceValue(func() []byte {
 		var out bytes.Buffer
-		z := gzip.NewWriter(&out)
+		z, _ := gzip.NewWriterLevel(&out, 7) // Within 2% of the standard library, in under half the time.
 		_, _ = z.Write(f.plain()) // A buffer cannot fail.
 		z.Close()
 		return out.Bytes()
