@@ -6,6 +6,10 @@ LINT    := .tools/lint/bin/golangci-lint
 STRIP   := -s -w
 LDFLAGS := $(STRIP) -X main.version=$(VERSION)
 
+# With the same flags everywhere, the build, the linters and the tests share compiled packages.
+export GOFLAGS     += -trimpath
+export CGO_ENABLED := 0
+
 sources   = $(shell find $(1) -type f ! -name '*_test.go' ! -path '*/testdata/*' ! -path 'www/src/gen/*')
 CORE     := $(call sources,core) go.mod go.sum
 ADAPTERS := $(call sources,wasm)
@@ -46,7 +50,7 @@ HOT := runtime internal/... sync/... math/bits bytes strings unicode/utf8 encodi
 www/dist/engine.wasm: FLAGS := -tags slim -gcflags=all=-l $(HOT:%=-gcflags=%=)
 
 www/dist/%.wasm: $(CORE) $(ADAPTERS) .tools/bin/reloop
-	$(WASM) go build -trimpath $(FLAGS) -ldflags='$(STRIP)' -o .tools/$(@F) ./wasm/cmd/$*
+	$(WASM) go build $(FLAGS) -ldflags='$(STRIP)' -o .tools/$(@F) ./wasm/cmd/$*
 	.tools/bin/reloop .tools/$(@F) $@
 
 .tools/bin/reloop: $(wildcard wasm/reloop/*.go)
@@ -67,7 +71,7 @@ $(DEMO): $(call sources,www/demo)
 	go run ./www/demo $(@D)
 
 bin/spinneret: $(SITE) $(CORE) www/index.html $(wildcard www/*.go www/serve/*.go www/serve/*/*.go)
-	CGO_ENABLED=0 go build -trimpath -ldflags='$(LDFLAGS)' -o $@ ./www/serve
+	go build -ldflags='$(LDFLAGS)' -o $@ ./www/serve
 	@touch $@
 
 $(LINT):
@@ -86,9 +90,9 @@ format: $(MODULES)
 
 test: build lint
 	tests/install.sh browser
-	go test -race ./core/... ./www/... ./wasm/reloop
-	go test -tags slim -run Slim ./core/document
-	go test -count=1 -timeout 20m ./tests/...
+	CGO_ENABLED=1 go test -vet=off -race ./core/... ./www/... ./wasm/reloop
+	go test -vet=off -tags slim -run Slim ./core/document
+	go test -vet=off -count=1 -timeout 20m ./tests/...
 
 test-firefox: build
 	tests/install.sh firefox

@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/network"
@@ -72,6 +73,10 @@ func LaunchOn(t T, profile string, extra ...chromedp.ExecAllocatorOption) *Brows
 		"disable-extensions", "disable-default-apps", "disable-breakpad", "use-mock-keychain",
 	} {
 		options = append(options, chromedp.Flag(flag, true))
+	}
+	if testing.Testing() {
+		// A test is over before optimising most of its wasm would pay.
+		options = append(options, chromedp.Flag("js-flags", "--wasm-tiering-budget=500000000"))
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(options, extra...)...)
 	t.Cleanup(stop)

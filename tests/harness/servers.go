@@ -2,20 +2,24 @@ package harness
 
 import (
 	"bufio"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
+	"sync"
 )
 
-// Root is the checkout's top folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "../..")
-}
+// Root returns the top folder of the checkout that holds the working directory.
+var Root = sync.OnceValue(func() string {
+	module, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		log.Fatal("go env: ", err)
+	}
+	return filepath.Dir(string(module))
+})
 
 // Serve starts a loopback server and returns its origin.
 func Serve(t T, handler http.Handler) string {

@@ -67,7 +67,7 @@ func newFile(files fs.FS, name string) *file {
 	f.gzipped = sync.OnceValue(func() []byte {
 		var out bytes.Buffer
 		z, _ := gzip.NewWriterLevel(&out, 7) // Within 2% of the standard library, in under half the time.
-		_, _ = z.Write(f.plain()) // A buffer cannot fail.
+		_, _ = z.Write(f.plain())            // A buffer cannot fail.
 		z.Close()
 		return out.Bytes()
 	})

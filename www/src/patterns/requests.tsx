@@ -53,7 +53,9 @@ export function Requests({ lane, urls, at }: Props): JSX.Element {
         {rows.map((row) => (
           <li key={row}>
             <span class="lab-url" title={urls[cell(lane, "page", row)]}>
-              <span>{nameOf(lane, urls, row)}</span>
+              <span class="tail">
+                <bdi dir="ltr">{nameOf(lane, urls, row)}</bdi>
+              </span>
               {remark(lane, row) && <span class="badge bad">{remark(lane, row)}</span>}
             </span>
             <Bars lane={lane} row={row} axis={axis} />

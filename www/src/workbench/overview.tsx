@@ -58,7 +58,9 @@ function Podium({ summary, title, pages, sort, measure }: PodiumProps): JSX.Elem
       <ol class="wb-list wb-podium">
         {pages.map((page) => (
           <li key={page.url}>
-            <PageLink summary={summary} url={page.url} />
+            <span class="tail">
+              <PageLink summary={summary} url={page.url} />
+            </span>
             <span class="number">{measure(page)}</span>
           </li>
         ))}

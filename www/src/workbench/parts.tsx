@@ -21,7 +21,7 @@ export function shortURL(summary: Summary, url: string): string {
 export function PageLink({ summary, url, params }: { summary: Summary; url: string; params?: Params }): JSX.Element {
   return (
     <a href={pageHref(summary, url, params)} title={url}>
-      {shortURL(summary, url)}
+      <bdi dir="ltr">{shortURL(summary, url)}</bdi>
     </a>
   );
 }

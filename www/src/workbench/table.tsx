@@ -63,7 +63,7 @@ function Row({ summary, page, index }: { summary: Summary; page: Page; index: nu
         <Result verdict={page.verdict} />
       </td>
       <td class="number">{page.status || "–"}</td>
-      <td>
+      <td class="tail">
         <PageLink summary={summary} url={page.url} />
       </td>
       <td class={page.title ? undefined : "muted"} title={page.title ?? note}>
