@@ -283,7 +283,7 @@ func TestAnUnreadChannelHoldsLittleAndExpires(t *testing.T) {
 		c := server.channel(&relay.Message{Channel: "c"})
 		var copied atomic.Int64
 		go func() {
-			r, chunk := &reply{ctx: c.ctx, outbox: c.outbox}, make([]byte, parcelSize)
+			r, chunk := &reply{ctx: c.ctx, channel: c}, make([]byte, parcelSize)
 			for _, err := r.Write(chunk); err == nil; _, err = r.Write(chunk) {
 				copied.Add(parcelSize)
 			}
