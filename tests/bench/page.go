@@ -30,19 +30,21 @@ func benchLoad(t harness.T) {
 
 // benchPage crawls from the page with each live view open, and watches for long tasks.
 func benchPage(t harness.T) {
-	for _, s := range []site{benchSites()[0], {"20,000 pages", "/", sites.Generated{Pages: 20_000, Links: 20, Words: 200}}} {
+	large := site{"100,000 pages", "/", sites.Generated{Pages: 100_000, Links: 20, Words: 600}}
+	for _, s := range append(benchSites()[:3], large) {
 		for _, view := range []string{"Pages", "Map"} {
 			harness.Within(t, func(t harness.T) {
-				_, tab := freshTab(t)
+				browser, tab := freshTab(t)
 				tab.Fill("Start URL", harness.Serve(t, s.handler)+s.start)
 				tab.Click("Options")
 				tab.Fill("Requests at once", fmt.Sprint(concurrency))
 				tab.Run(`window.long = []; new PerformanceObserver((list) => long.push(...list.getEntries().map((e) => Math.round(e.duration)))).observe({ type: "longtask" })`)
+				peak := watchMemory(browser)
 				tab.Click("Start crawl")
 				tab.Click(view)
 				tab.Run(`window.c = await (await api()).open(location.hash.split(/[/?]/)[2]); await c.done`)
 				time.Sleep(time.Second)
-				fmt.Printf("%-14s %-6s %s\n", s.name, view, harness.Eval[string](tab,
+				fmt.Printf("%-14s %-6s largest process %4d MB; %s\n", s.name, view, peak().largest>>20, harness.Eval[string](tab,
 					"return `${c.summary.pages} pages in ${Math.round(c.summary.elapsed)} ms; tasks over 50 ms: ${long.join(', ') || 'none'}`"))
 			})
 		}

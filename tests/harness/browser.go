@@ -67,6 +67,8 @@ func LaunchOn(t T, profile string, extra ...chromedp.ExecAllocatorOption) *Brows
 		chromedp.UserDataDir(profile), chromedp.WindowSize(1280, 1000), chromedp.StartTimeout(time.Minute),
 		chromedp.Flag("host-resolver-rules", LoopbackOnly),
 		chromedp.Flag("password-store", "basic"),
+		// The browser's own toolbar, which nobody sees, is most of the cost of a launch.
+		chromedp.Flag("disable-features", "InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"),
 	}
 	for _, flag := range []string{
 		"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic",

@@ -159,7 +159,7 @@ func checkDirect(t *testing.T, r *rig, away string) {
 		}
 	}
 	req.Header = fetch.Header{"cookie", "secret"}
-	if got := r.fetch("direct", req).Failure; !strings.Contains(got.Detail, `"cookie"`) || strings.Contains(got.Detail, "secret") {
+	if got := r.fetch("direct", req).Failure; got.Fault != fetch.Unsent || got.Detail != "cookie" {
 		t.Errorf("a header that the browser drops: %+v", got)
 	}
 }

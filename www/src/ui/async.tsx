@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
 export interface Async<T> {
   /** The latest answer. It stays while a newer one loads, so that live views do not flicker. */
@@ -14,18 +14,21 @@ export function toError(thrown: unknown): Error {
 
 /** Runs `load` whenever `inputs` change, aborting the run before. */
 export function useAsync<T>(load: (signal: AbortSignal) => Promise<T>, inputs: unknown[]): Async<T> {
-  const [state, setState] = useState<Async<T>>({ loading: true });
+  // An answer names its run, so that it is out of date from the first drawing with new inputs.
+  const run = useMemo(() => ({}), inputs);
+  const [answer, setAnswer] = useState<{ run?: object; value?: T; error?: Error }>({});
   useEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
-    setState((last) => ({ value: last.value, loading: true }));
     load(signal).then(
-      (value) => signal.aborted || setState({ value, loading: false }),
-      (thrown: unknown) => signal.aborted || setState({ error: toError(thrown), loading: false }),
+      (value) => signal.aborted || setAnswer({ run, value }),
+      (thrown: unknown) => signal.aborted || setAnswer({ run, error: toError(thrown) }),
     );
     return () => controller.abort();
-  }, inputs);
-  return state;
+  }, [run]);
+  const { value, error } = answer;
+  const loading = answer.run !== run;
+  return useMemo(() => (loading ? { value, loading } : { value, error, loading }), [answer, run]);
 }
 
 export function Failure({ error }: { error?: Error }): JSX.Element | null {
