@@ -2,7 +2,11 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"spinneret/tests/harness"
@@ -12,20 +16,31 @@ import (
 // benchLoad measures a first visit: the bytes sent, and the time until a crawl can start.
 func benchLoad(t harness.T) {
 	var times []float64
-	var sent int
+	var sent atomic.Int64
 	for range 5 {
 		harness.Within(t, func(t harness.T) {
-			app, browser := harness.Start(t), harness.Launch(t)
+			app, browser := countingProxy(t, harness.Start(t).URL, &sent), harness.Launch(t)
 			tab := browser.Open("about:blank")
 			tab.Command("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": `
 				new MutationObserver(() => { if (document.forms[0]) window.ready ??= performance.now() }).observe(document, { subtree: true, childList: true })`})
 			browser.Settle()
-			tab.Go(app.URL)
+			sent.Store(0)
+			tab.Go(app)
 			times = append(times, harness.Eval[float64](tab, `return until(() => window.ready)`))
-			sent = harness.Eval[int](tab, `return performance.getEntries().reduce((sum, e) => sum + (e.encodedBodySize ?? 0), 0)`)
 		})
 	}
-	fmt.Printf("ready after %.0f ms, with %d bytes sent\n", median(times), sent)
+	fmt.Printf("ready after %.0f ms, with %d bytes sent\n", median(times), sent.Load())
+}
+
+// countingProxy adds up the bodies that a server sends. The page's own timings leave out what its workers load.
+func countingProxy(t harness.T, server string, sent *atomic.Int64) string {
+	target, _ := url.Parse(server) // The server has just printed it.
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ModifyResponse = func(response *http.Response) error {
+		sent.Add(max(response.ContentLength, 0))
+		return nil
+	}
+	return harness.Serve(t, proxy)
 }
 
 // benchPage crawls from the page with each live view open, and watches for long tasks.

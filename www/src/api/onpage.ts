@@ -1,5 +1,6 @@
 // Starts a Go program on the page's own thread.
-import { compile, distURL } from "./worker.js";
+import { compile } from "./compile.js";
+import { distURL } from "./worker.js";
 
 type Globals = Record<string, unknown>;
 type Runtime = new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
@@ -32,7 +33,7 @@ const runtime = lazily(loadRuntime);
 /** Returns a function that gives what a program passes to `spinneretExport`. Its first call starts the program. */
 export function onPage<Exports>(program: string): () => Promise<Exports> {
   return lazily(async () => {
-    const [module, added] = await Promise.all([compile(program), runtime()]);
+    const [module, added] = await Promise.all([compile(distURL(`${program}.wasm`)), runtime()]);
     const go = new ((added.Go ?? globals.Go) as Runtime)();
     const instance = await WebAssembly.instantiate(module, go.importObject);
     const { promise, resolve, reject } = Promise.withResolvers<Exports>();

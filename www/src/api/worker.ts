@@ -24,16 +24,6 @@ export function distURL(name: string): URL {
   return new URL(name, import.meta.url);
 }
 
-/** Downloads and compiles `dist/<program>.wasm`. */
-export async function compile(program: string): Promise<WebAssembly.Module> {
-  const url = distURL(`${program}.wasm`);
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`Cannot load ${url}: status ${response.status}. Was the site built?`);
-  // Streaming insists on the type, which not every static server knows. It also lets the browser keep compiled code.
-  if (response.headers.get("content-type") === "application/wasm") return WebAssembly.compileStreaming(response);
-  return WebAssembly.compile(await response.arrayBuffer());
-}
-
 /** One of the programs in `wasm/cmd`. It starts on first use, and again after a crash. */
 export class GoWorker {
   readonly #program: string;
@@ -111,13 +101,7 @@ export class GoWorker {
       else if (data.event === "crash") crash(data.error ?? "");
       else this.#receive(data);
     };
-    compile(this.#program).then(
-      (module) => worker.postMessage({ module, args: [] }),
-      (error: unknown) => {
-        worker.terminate();
-        ready.reject(error);
-      },
-    );
+    worker.postMessage({ module: distURL(`${this.#program}.wasm`).href, args: [] });
     return ready.promise;
   }
 

@@ -1,5 +1,6 @@
-// Boots one Go program in a worker. The first message brings the compiled module; Go then takes over `onmessage`.
+// Boots one Go program in a worker. The first message brings its module; Go then takes over `onmessage`.
 import "wasm_exec";
+import { compile } from "../api/compile.js";
 
 declare const Go: new () => {
   argv: string[];
@@ -24,11 +25,21 @@ self.addEventListener("error", (event) => {
   event.preventDefault(); // It would otherwise become an error of the worker that started this one.
   crash(event.message);
 });
-self.onmessage = ({ data }: MessageEvent<{ module: WebAssembly.Module; args: string[] }>): void => {
+
+interface Boot {
+  /** Compiled, or its URL: taking in megabytes of wasm would make the page's own thread stutter. */
+  module: WebAssembly.Module | string;
+  args: string[];
+}
+
+async function run({ module, args }: Boot): Promise<void> {
+  const wasmModule = typeof module === "string" ? await compile(module) : module;
   const go = new Go();
-  go.argv = ["spinneret", ...data.args];
-  Object.assign(self, { wasmModule: data.module });
-  WebAssembly.instantiate(data.module, go.importObject)
-    .then((instance) => go.run(instance))
-    .then(() => crash("the program exited"), crash);
+  go.argv = ["spinneret", ...args];
+  Object.assign(self, { wasmModule });
+  await go.run(await WebAssembly.instantiate(wasmModule, go.importObject));
+}
+
+self.onmessage = ({ data }: MessageEvent<Boot>): void => {
+  run(data).then(() => crash("the program exited"), crash);
 };
