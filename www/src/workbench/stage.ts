@@ -3,8 +3,9 @@ import type { SiteMap, SiteMapNode } from "../spinneret.js";
 import { type Dot, Layout } from "./layout.js";
 import { type Camera, Painter, project } from "./paint.js";
 
-/** The most ms of one frame that go to the layout. */
-const frameBudget = 3;
+/** The layout works for this many ms, in a task of its own, and then rests. */
+const shift = 3;
+const rest = 12;
 /** The least ms between two drawings of a moving layout. A crawl may be running on the same cores. */
 const frameInterval = 40;
 /** A press that moves further than this many px is a drag. */
@@ -23,6 +24,7 @@ export class Stage {
   #press: { x: number; y: number; dragged: boolean } | undefined;
   #pointed: Dot | undefined;
   #frame: number | undefined;
+  #nextShift: number | undefined;
   #drawn = 0;
 
   constructor(canvas: HTMLCanvasElement, open: (node: SiteMapNode) => void) {
@@ -42,7 +44,7 @@ export class Stage {
   show(graph: SiteMap): void {
     this.#layout.update(graph);
     this.#pointed = this.#layout.dots.find(({ node }) => node.url === this.#pointed?.node.url);
-    this.#redraw();
+    this.#arrange();
   }
 
   fit(): void {
@@ -62,6 +64,7 @@ export class Stage {
     this.#listening.abort();
     this.#resizes.disconnect();
     cancelAnimationFrame(this.#frame ?? 0);
+    clearTimeout(this.#nextShift);
   }
 
   #pan(x: number, y: number): void {
@@ -132,16 +135,24 @@ export class Stage {
     action();
   }
 
+  #arrange(): void {
+    this.#canvas.ariaBusy = "true";
+    this.#nextShift ??= setTimeout(() => {
+      this.#nextShift = undefined;
+      const deadline = performance.now() + shift;
+      let moving = this.#layout.step();
+      while (moving && performance.now() < deadline) moving = this.#layout.step();
+      if (moving) this.#arrange();
+      if (!moving || performance.now() - this.#drawn > frameInterval) this.#redraw();
+    }, rest);
+  }
+
   #redraw(): void {
     this.#frame ??= requestAnimationFrame(() => {
       this.#frame = undefined;
-      const deadline = performance.now() + frameBudget;
-      let moving = this.#layout.step();
-      while (moving && performance.now() < deadline) moving = this.#layout.step();
-      if (moving) this.#redraw();
-      const due = !this.#still.matches && performance.now() - this.#drawn > frameInterval;
-      if (!moving || due) this.#draw(!moving);
-      this.#canvas.ariaBusy = String(moving);
+      const settled = this.#nextShift === undefined;
+      if (settled || !this.#still.matches) this.#draw(settled);
+      this.#canvas.ariaBusy = String(!settled);
     });
   }
 
