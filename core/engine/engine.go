@@ -9,7 +9,9 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
+	"spinneret/core/clock"
 	"spinneret/core/crawl"
 	"spinneret/core/spider"
 	"spinneret/core/store"
@@ -192,6 +194,19 @@ func (e *Engine) Remove(ctx context.Context, id string) error {
 		e.mu.Unlock()
 		return e.env.Store.Remove(ctx, id)
 	})
+}
+
+// Discard is Remove for a crawl whose writer has just been ended. A browser can
+// take seconds to stop a busy worker, which holds the lock until then.
+func (e *Engine) Discard(ctx context.Context, id string) error {
+	ctx, stop := clock.WithTimeout(ctx, e.env.Clock, 30*time.Second, nil)
+	defer stop()
+	for {
+		err := e.Remove(ctx, id)
+		if !errors.Is(err, store.ErrLocked) || clock.Sleep(ctx, e.env.Clock, 50*time.Millisecond) != nil {
+			return err
+		}
+	}
 }
 
 func (e *Engine) locked(ctx context.Context, id string, change func() error) error {

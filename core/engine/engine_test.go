@@ -90,3 +90,19 @@ func TestARehearsalStoresNothingAndGivesWay(t *testing.T) {
 		}
 	})
 }
+
+func TestDiscardOutwaitsAWriterThatIsSlowToDie(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e := newEngine()
+		<-start(t, e)
+		unlock, _ := e.env.Store.Lock(t.Context(), "a")
+		if err := e.Discard(t.Context(), "a"); !errors.Is(err, store.ErrLocked) {
+			t.Fatalf("with a writer that lives on: %v", err)
+		}
+		time.AfterFunc(3*time.Second, unlock)
+		err := e.Discard(t.Context(), "a")
+		if left, _ := e.List(t.Context()); err != nil || len(left) > 0 {
+			t.Fatalf("%v; left %v", err, left)
+		}
+	})
+}

@@ -28,7 +28,8 @@ func (s *Store) Lock(ctx context.Context, id string) (func(), error) {
 	})
 	defer release()
 	options := bridge.Object{"signal": bridge.Global("AbortSignal").Call("timeout", lockPatience)}
-	if err := locks().Call("request", s.lockName(id), options, hold).Call("catch", refuse).Err(); err != nil {
+	released := locks().Call("request", s.lockName(id), options, hold).Call("catch", refuse)
+	if err := released.Err(); err != nil {
 		return nil, err
 	}
 	// Not cancellable: hold could fire after its release.
@@ -40,7 +41,11 @@ func (s *Store) Lock(ctx context.Context, id string) (func(), error) {
 		}
 		return nil, store.ErrLocked
 	}
-	return func() { unlock.Invoke() }, err
+	return func() {
+		unlock.Invoke()
+		// A worker that is ended before the browser has heard keeps the lock until it is torn down.
+		released.Await(context.WithoutCancel(ctx))
+	}, err
 }
 
 // Locked implements store.Store.

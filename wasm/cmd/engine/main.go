@@ -53,6 +53,7 @@ func main() {
 		"shareable": bridge.Method(engine.Shareable),
 		"list":      bridge.Method(func(ctx context.Context, _ none) ([]crawl.Summary, error) { return e.List(ctx) }),
 		"remove":    bridge.Method(func(ctx context.Context, id string) (none, error) { return none{}, e.Remove(ctx, id) }),
+		"discard":   bridge.Method(func(ctx context.Context, id string) (none, error) { return none{}, e.Discard(ctx, id) }),
 		"consumed": bridge.Method(func(_ context.Context, receipt int) (none, error) {
 			e.Consumed(receipt)
 			return none{}, nil

@@ -1,5 +1,6 @@
 import type { Format, Label, Options, Progress, Table } from "../gen/export.js";
 import type { Crawl } from "./crawl.js";
+import { engine } from "./engine.js";
 import { GoWorker } from "./worker.js";
 
 export type { Format as ExportFormat, Progress, Table as ExportTable };
@@ -84,7 +85,8 @@ export async function importWARC(file: Blob, options?: ImportOptions): Promise<C
   try {
     await job.call("import", { id, size: file.size });
   } catch (error) {
-    await Crawl.remove(id); // A worker that was stopped, or crashed, could not tidy up.
+    // A worker that was stopped, or crashed, could not tidy up. The caller needs the first error, not a second.
+    await engine.call("discard", id).catch(reportError);
     throw error;
   }
   job.end();
